@@ -1,11 +1,41 @@
 //! The run time of playchart. Games depend on the `playchart` crate, which re-exports what they need.
+//!
+//! The hidden modules are shared with our other crates and with generated code, and may change in any release.
 
 #![no_std]
 
 extern crate alloc;
 
 mod error;
+#[doc(hidden)]
+#[cfg(target_has_atomic = "ptr")]
+pub mod interpreter;
+#[doc(hidden)]
+pub mod observe;
+#[doc(hidden)]
+pub mod ops;
+#[doc(hidden)]
+pub mod outline;
+#[doc(hidden)]
+pub mod plan;
+#[doc(hidden)]
+pub mod random;
+#[doc(hidden)]
+pub mod runtime;
 mod status;
+mod typed;
+mod value;
 
 pub use error::{Error, Fault};
+#[doc(inline)]
+#[cfg(target_has_atomic = "ptr")]
+pub use interpreter::{Call, Host};
+#[doc(inline)]
+pub use observe::{Note, Observed, Observer, Reason, Rule};
+#[doc(inline)]
+pub use outline::{EventId, InputId, Signature, StateId, VarId};
 pub use status::{Outcome, Status};
+pub use typed::{StateMachine, Typed};
+#[doc(hidden)]
+pub use value::Word;
+pub use value::{Type, Value};

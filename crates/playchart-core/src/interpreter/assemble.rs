@@ -1,0 +1,393 @@
+//! Turns a plan's procedures into bytecode.
+
+use alloc::collections::BTreeMap;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::code::{Address, Code, ELAPSED, EVENT_VALUES, FRAME_HEADER, Instruction, NOW, Register, Routine, Run};
+use crate::ops::Op;
+use crate::plan::{ARGUMENT, Expr, Label, Place, Plan, Proc, Program, RESULT, Range, Stmt};
+
+/// A jump table may have this many entries for each arm; a sparser switch is searched.
+const TABLE_ENTRIES_PER_ARM: u64 = 16;
+
+/// Assembles `program`, whose first slot is kept in the register `base`.
+pub(super) fn assemble(plan: &Plan, program: &Program, base: Register) -> Code {
+    let floor = base + plan.slots.len() as u32;
+    let mut assembler = Assembler {
+        code: Code { registers: floor, ..Code::default() },
+        routines: vec![Routine::default(); program.procs.len()],
+        marks: Vec::new(),
+        labels: BTreeMap::new(),
+        base,
+        generator: plan.generator.map_or(0, |slot| base + slot.0),
+        frame: floor,
+        free: floor,
+        top: floor,
+    };
+    for id in program.callees_first() {
+        assembler.routines[id as usize] = assembler.proc(&program.procs[id as usize], floor);
+    }
+    for &(entry, id) in &program.entries {
+        assembler.code.entries[entry as usize] = Some(assembler.routines[id as usize]);
+    }
+    assembler.link()
+}
+
+/// Stands for an address until the end, since most jumps go forward.
+type Mark = u32;
+
+struct Assembler {
+    code: Code,
+    routines: Vec<Routine>,
+    marks: Vec<Address>,
+    labels: BTreeMap<Label, Mark>,
+    base: Register,
+    generator: Register,
+    /// The registers of the procedure in hand: its first, the first that no expression is using, and the most so far.
+    frame: Register,
+    free: Register,
+    top: Register,
+}
+
+impl Assembler {
+    fn proc(&mut self, proc: &Proc, floor: Register) -> Routine {
+        self.frame = floor;
+        proc.each_callee(&mut |callee| self.frame = self.frame.max(self.routines[callee as usize].top));
+        self.free = self.frame + FRAME_HEADER + proc.locals;
+        self.top = self.free;
+        let address = self.here();
+        self.block(&proc.body);
+        self.emit(match proc.returns {
+            true => Instruction::Return { frame: self.frame, from: self.register(Place::Local(RESULT)) },
+            false => Instruction::ReturnWord { frame: self.frame, word: 0 },
+        });
+        self.code.registers = self.code.registers.max(self.top);
+        Routine { address, frame: self.frame, top: self.top }
+    }
+
+    fn here(&self) -> Address {
+        self.code.instructions.len() as Address
+    }
+
+    fn emit(&mut self, instruction: Instruction) {
+        self.code.instructions.push(instruction);
+    }
+
+    fn mark(&mut self) -> Mark {
+        self.marks.push(0);
+        self.marks.len() as Mark - 1
+    }
+
+    fn place_mark(&mut self, mark: Mark) {
+        self.marks[mark as usize] = self.here();
+    }
+
+    fn register(&self, place: Place) -> Register {
+        match place {
+            Place::Slot(slot) => self.base + slot.0,
+            Place::Local(local) => self.frame + FRAME_HEADER + local,
+        }
+    }
+
+    /// Registers that are free again after the statement in hand.
+    fn temporaries(&mut self, len: u32) -> Run {
+        self.free += len;
+        self.top = self.top.max(self.free);
+        Run { start: self.free - len, len }
+    }
+
+    fn block(&mut self, body: &[Stmt]) {
+        for stmt in body {
+            let free = self.free;
+            self.stmt(stmt);
+            self.free = free;
+        }
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        match stmt {
+            Stmt::Set(place, value) => self.store(value, self.register(*place)),
+            Stmt::Call(callee, argument) => self.call(*callee, argument),
+            Stmt::If(condition, then, otherwise) => self.choose(condition, then, otherwise),
+            Stmt::Switch(place, arms, otherwise) => self.switch(self.register(*place), arms, otherwise),
+            Stmt::While(condition, body) => {
+                let (again, end) = (self.mark(), self.mark());
+                self.place_mark(again);
+                self.jump_if(condition, false, end);
+                self.block(body);
+                self.emit(Instruction::Jump(again));
+                self.place_mark(end);
+            }
+            Stmt::Block(label, body) => {
+                let end = self.mark();
+                self.labels.insert(*label, end);
+                self.block(body);
+                self.labels.remove(label);
+                self.place_mark(end);
+            }
+            Stmt::Break(label) => self.emit(Instruction::Jump(self.labels[label])),
+            Stmt::Assume(..) => {}
+            Stmt::Act(function, args) => {
+                let instruction = match args.iter().map(Expr::constant).collect::<Option<Vec<_>>>() {
+                    Some(words) => {
+                        Instruction::ActWords { function: *function, words: pool(&mut self.code.words, words) }
+                    }
+                    None => Instruction::Act { function: *function, registers: self.values(args) },
+                };
+                self.emit(instruction);
+            }
+            Stmt::Raise(event, args) => {
+                let registers = self.values(args);
+                self.emit(Instruction::Raise { event: *event, registers });
+            }
+            Stmt::Discard(events) => {
+                let events = pool(&mut self.code.events, events.iter().copied());
+                self.emit(Instruction::Discard { events });
+            }
+            Stmt::Choose(rule) => self.emit(Instruction::Choose(*rule)),
+            Stmt::Leg(number, leaves) => {
+                let leaves = self.value(leaves);
+                self.emit(Instruction::Leg { number: *number, leaves });
+            }
+            Stmt::Finish => self.emit(Instruction::Finish),
+            Stmt::Signal(signal) => self.emit(Instruction::Signal(*signal)),
+            Stmt::SignalLocked(rule, by) => {
+                self.emit(Instruction::SignalLocked { rule: *rule, by: self.register(Place::Local(*by)) });
+            }
+        }
+    }
+
+    fn choose(&mut self, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) {
+        if let [Stmt::Break(label)] = then {
+            self.jump_if(condition, true, self.labels[label]);
+            return self.block(otherwise);
+        }
+        let (second, end) = (self.mark(), self.mark());
+        self.jump_if(condition, false, second);
+        self.block(then);
+        if !otherwise.is_empty() {
+            self.emit(Instruction::Jump(end));
+        }
+        self.place_mark(second);
+        self.block(otherwise);
+        self.place_mark(end);
+    }
+
+    fn switch(&mut self, from: Register, arms: &[(Range, Vec<Stmt>)], default: &[Stmt]) {
+        let (otherwise, end) = (self.mark(), self.mark());
+        let targets: Vec<_> = arms.iter().map(|(range, _)| (*range, self.mark())).collect();
+        match targets[..] {
+            [] => {}
+            [(range, _)] => self.jump_within(from, range, false, otherwise),
+            [(Range { low, .. }, _), .., (Range { high, .. }, _)]
+                if high <= u32::MAX.into() && high - low < TABLE_ENTRIES_PER_ARM * arms.len() as u64 =>
+            {
+                let mut table = vec![otherwise; (high - low + 1) as usize];
+                for &(range, mark) in &targets {
+                    table[(range.low - low) as usize..=(range.high - low) as usize].fill(mark);
+                }
+                let addresses = pool(&mut self.code.addresses, table);
+                self.emit(Instruction::Table { from, low: low as u32, addresses, otherwise });
+            }
+            _ => {
+                let ranges = pool(&mut self.code.ranges, targets.iter().copied());
+                self.emit(Instruction::Search { from, ranges, otherwise });
+            }
+        }
+        for (at, ((_, body), &(_, mark))) in arms.iter().zip(&targets).enumerate() {
+            self.place_mark(mark);
+            self.block(body);
+            if at + 1 < arms.len() || !default.is_empty() {
+                self.emit(Instruction::Jump(end));
+            }
+        }
+        self.place_mark(otherwise);
+        self.block(default);
+        self.place_mark(end);
+    }
+
+    fn call(&mut self, callee: u32, argument: &Expr) {
+        let Routine { address, frame, .. } = self.routines[callee as usize];
+        self.store(argument, frame + FRAME_HEADER + ARGUMENT);
+        self.emit(Instruction::Call { frame, to: address });
+    }
+
+    /// Jumps if the condition equals `expect`.
+    fn jump_if(&mut self, condition: &Expr, expect: bool, to: Mark) {
+        let free = self.free;
+        match condition {
+            Expr::Within(place, range) => self.jump_within(self.register(*place), *range, expect, to),
+            Expr::All(terms) | Expr::Any(terms) => {
+                let decisive = matches!(condition, Expr::Any(_));
+                let past = self.mark();
+                let Some((last, others)) = terms.split_last() else {
+                    return self.jump_if(&Expr::boolean(!decisive), expect, to);
+                };
+                others.iter().for_each(|term| self.jump_if(term, decisive, if decisive == expect { to } else { past }));
+                self.jump_if(last, expect, to);
+                self.place_mark(past);
+            }
+            Expr::Chain(first, links) => match &links[..] {
+                [(Op::Not, None)] => self.jump_if(first, !expect, to),
+                [earlier @ .., (op, Some(right))] => {
+                    let (op, left) = (*op, self.chain(first, earlier, None));
+                    let instruction = match right.constant() {
+                        Some(right) => Instruction::CompareWord { op, left, right, expect, to },
+                        None => Instruction::Compare { op, left, right: self.value(right), expect, to },
+                    };
+                    self.emit(instruction);
+                }
+                _ => self.jump_on_value(condition, expect, to),
+            },
+            _ => self.jump_on_value(condition, expect, to),
+        }
+        self.free = free;
+    }
+
+    fn jump_on_value(&mut self, condition: &Expr, expect: bool, to: Mark) {
+        let from = self.value(condition);
+        self.jump_within(from, Range::only(0), !expect, to);
+    }
+
+    fn jump_within(&mut self, from: Register, range: Range, inside: bool, to: Mark) {
+        if let Ok(span) = u32::try_from(range.high - range.low) {
+            return self.emit(Instruction::Branch { from, low: range.low, span, inside, to });
+        }
+        let past = self.mark();
+        let (found, otherwise) = if inside { (to, past) } else { (past, to) };
+        let ranges = pool(&mut self.code.ranges, [(range, found)]);
+        self.emit(Instruction::Search { from, ranges, otherwise });
+        self.place_mark(past);
+    }
+
+    /// The register that holds a value already, if one does.
+    fn resting_place(&self, value: &Expr) -> Option<Register> {
+        match value {
+            Expr::Read(place) => Some(self.register(*place)),
+            Expr::Now => Some(NOW),
+            Expr::Elapsed => Some(ELAPSED),
+            Expr::EventValue(_, index) => Some(EVENT_VALUES + index),
+            _ => None,
+        }
+    }
+
+    fn value(&mut self, value: &Expr) -> Register {
+        self.resting_place(value).unwrap_or_else(|| {
+            let to = self.temporaries(1).start;
+            self.store(value, to);
+            to
+        })
+    }
+
+    fn values(&mut self, values: &[Expr]) -> Run {
+        if let [only] = values {
+            return Run { start: self.value(only), len: 1 };
+        }
+        let run = self.temporaries(values.len() as u32);
+        (run.start..).zip(values).for_each(|(to, value)| self.store(value, to));
+        run
+    }
+
+    /// Evaluates into `to`, which is written last, so the value may read it.
+    fn store(&mut self, value: &Expr, to: Register) {
+        let free = self.free;
+        match value {
+            Expr::Const(_, word) => self.emit(Instruction::Load { to, word: *word }),
+            Expr::Chain(first, links) if !links.is_empty() => {
+                self.chain(first, links, Some(to));
+            }
+            Expr::Chain(first, _) => self.store(first, to),
+            Expr::Within(..) | Expr::All(_) | Expr::Any(_) => {
+                let (no, end) = (self.mark(), self.mark());
+                self.jump_if(value, false, no);
+                self.emit(Instruction::Load { to, word: 1 });
+                self.emit(Instruction::Jump(end));
+                self.place_mark(no);
+                self.emit(Instruction::Load { to, word: 0 });
+                self.place_mark(end);
+            }
+            Expr::Query(function, args) => {
+                let registers = self.values(args);
+                self.emit(Instruction::Ask { function: *function, registers, to });
+            }
+            Expr::Random(kind, bounds) => {
+                let bounds = self.values(&bounds[..]).start;
+                self.emit(Instruction::Random { kind: *kind, generator: self.generator, to, bounds });
+            }
+            Expr::Call(callee, argument) => {
+                self.call(*callee, argument);
+                let from = self.routines[*callee as usize].frame + FRAME_HEADER + RESULT;
+                self.emit(Instruction::Copy { to, from });
+            }
+            Expr::Read(_) | Expr::Now | Expr::Elapsed | Expr::EventValue(..) => {
+                let from = self.value(value);
+                self.emit(Instruction::Copy { to, from });
+            }
+        }
+        self.free = free;
+    }
+
+    /// Evaluates a chain, and gives the register of its result: `last`, if that is given and there are links.
+    fn chain(&mut self, first: &Expr, links: &[(Op, Option<Expr>)], last: Option<Register>) -> Register {
+        let mut left = self.value(first);
+        let running = self.temporaries(1).start;
+        for (at, (op, right)) in links.iter().enumerate() {
+            let (op, to) = (*op, last.filter(|_| at + 1 == links.len()).unwrap_or(running));
+            let free = self.free;
+            let instruction = match right.as_ref().filter(|right| right.constant().is_none()) {
+                Some(right) => Instruction::Apply { op, to, left, right: self.value(right) },
+                None => {
+                    Instruction::ApplyWord { op, to, left, right: right.as_ref().and_then(Expr::constant).unwrap_or(0) }
+                }
+            };
+            self.emit(instruction);
+            (self.free, left) = (free, to);
+        }
+        left
+    }
+
+    /// Replaces marks by addresses, and shortens the ways that end in a jump or a return.
+    fn link(mut self) -> Code {
+        let (code, marks) = (&mut self.code, &mut self.marks);
+        // A mark is made before those of the code inside it, so the mark that a jump names is mostly final by now.
+        for at in 0..marks.len() {
+            if let Some(&Instruction::Jump(mark)) = code.instructions.get(marks[at] as usize) {
+                marks[at] = marks[mark as usize];
+            }
+        }
+        let resolve = |mark: &mut Mark| *mark = marks[*mark as usize];
+        code.addresses.iter_mut().for_each(resolve);
+        code.ranges.iter_mut().for_each(|(_, mark)| resolve(mark));
+        for instruction in &mut code.instructions {
+            match instruction {
+                Instruction::Jump(to)
+                | Instruction::Branch { to, .. }
+                | Instruction::Compare { to, .. }
+                | Instruction::CompareWord { to, .. }
+                | Instruction::Table { otherwise: to, .. }
+                | Instruction::Search { otherwise: to, .. } => resolve(to),
+                _ => {}
+            }
+        }
+        for at in (0..code.instructions.len()).rev() {
+            code.instructions[at] = match (code.instructions[at], code.instructions.get(at + 1)) {
+                (Instruction::Jump(to), _) => match code.instructions[to as usize] {
+                    end @ (Instruction::Return { .. } | Instruction::ReturnWord { .. } | Instruction::Jump(_)) => end,
+                    _ => continue,
+                },
+                (Instruction::Load { to, word }, Some(&Instruction::Return { frame, from })) if to == from => {
+                    Instruction::ReturnWord { frame, word }
+                }
+                _ => continue,
+            };
+        }
+        self.code
+    }
+}
+
+fn pool<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Run {
+    let start = table.len();
+    table.extend(items);
+    Run { start: start as u32, len: (table.len() - start) as u32 }
+}

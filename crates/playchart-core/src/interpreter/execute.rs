@@ -1,0 +1,126 @@
+//! The loop that runs bytecode.
+
+use super::code::{Code, FRAME_HEADER, Instruction, OUTSIDE, Routine};
+use super::host::{Call, Host};
+use super::image::{Bound, Memory, Scratch};
+use crate::observe::Signal;
+use crate::outline::{FunctionId, StateId};
+use crate::plan::{ARGUMENT, Kind, RESULT};
+use crate::random;
+use crate::runtime::Phase;
+use crate::value::Word;
+
+/// Runs one procedure to its end, and gives its result.
+pub(super) fn execute<H: Host + ?Sized>(
+    chart: &Bound,
+    code: &Code,
+    routine: Routine,
+    argument: u64,
+    memory: &mut Memory,
+    scratch: &mut Scratch,
+    host: &mut H,
+) -> u64 {
+    let registers = &mut memory.registers[..];
+    let instructions = &code.instructions[..];
+    macro_rules! at {
+        ($register:expr) => {
+            registers[$register as usize]
+        };
+    }
+    at!(routine.frame) = OUTSIDE;
+    at!(routine.frame + FRAME_HEADER + ARGUMENT) = argument;
+    let mut next = routine.address;
+    macro_rules! give {
+        ($frame:expr, $result:expr) => {{
+            let result = $result;
+            if at!($frame) == OUTSIDE {
+                return result;
+            }
+            next = at!($frame) as u32;
+            at!($frame + FRAME_HEADER + RESULT) = result;
+        }};
+    }
+    loop {
+        let instruction = &instructions[next as usize];
+        next += 1;
+        match *instruction {
+            Instruction::Load { to, word } => at!(to) = word,
+            Instruction::Copy { to, from } => at!(to) = at!(from),
+            Instruction::Apply { op, to, left, right } => at!(to) = op.apply(at!(left), at!(right)),
+            Instruction::ApplyWord { op, to, left, right } => at!(to) = op.apply(at!(left), right),
+            Instruction::Jump(to) => next = to,
+            Instruction::Branch { from, low, span, inside, to } => {
+                if (at!(from).wrapping_sub(low) <= span.into()) == inside {
+                    next = to;
+                }
+            }
+            Instruction::Compare { op, left, right, expect, to } => {
+                if (op.apply(at!(left), at!(right)) != 0) == expect {
+                    next = to;
+                }
+            }
+            Instruction::CompareWord { op, left, right, expect, to } => {
+                if (op.apply(at!(left), right) != 0) == expect {
+                    next = to;
+                }
+            }
+            Instruction::Table { from, low, addresses, otherwise } => {
+                let index = at!(from).wrapping_sub(low.into());
+                next = match index < addresses.len.into() {
+                    true => code.addresses[addresses.start as usize + index as usize],
+                    false => otherwise,
+                };
+            }
+            Instruction::Search { from, ranges, otherwise } => {
+                let (word, ranges) = (at!(from), ranges.of(&code.ranges));
+                let found = ranges.get(ranges.partition_point(|(range, _)| range.high < word));
+                next = found.filter(|(range, _)| range.low <= word).map_or(otherwise, |&(_, to)| to);
+            }
+            Instruction::Call { frame, to } => {
+                at!(frame) = next.into();
+                next = to;
+            }
+            Instruction::Return { frame, from } => give!(frame, at!(from)),
+            Instruction::ReturnWord { frame, word } => give!(frame, word),
+            Instruction::Act { function, registers: run } => host.act(call(chart, function, run.of(registers))),
+            Instruction::ActWords { function, words } => host.act(call(chart, function, words.of(&code.words))),
+            Instruction::Ask { function, registers: run, to } => {
+                let call = call(chart, function, run.of(registers));
+                let answer = call.signature().result().and_then(|ty| host.ask(call).to_word(ty));
+                if answer.is_none() {
+                    scratch.wrong_answer = Some(function);
+                }
+                at!(to) = answer.unwrap_or(0);
+            }
+            Instruction::Random { kind, generator, to, bounds } => {
+                let (a, b) = (at!(bounds), at!(bounds + 1));
+                at!(to) = draw(kind, &mut at!(generator), a, b);
+            }
+            Instruction::Raise { event, registers: run } => scratch.queue.raise(event, run.of(registers)),
+            Instruction::Discard { events } => {
+                let dropped = |event| host.__signal(&chart.image.outline, Signal::Dropped(event));
+                memory.held.discard(events.of(&code.events), dropped);
+            }
+            Instruction::Choose(rule) => scratch.choice.choose(rule),
+            Instruction::Leg { number, leaves } => scratch.choice.leg(number, at!(leaves)),
+            Instruction::Finish => memory.phase = Phase::Finishing,
+            Instruction::Signal(signal) => host.__signal(&chart.image.outline, signal),
+            Instruction::SignalLocked { rule, by } => {
+                host.__signal(&chart.image.outline, Signal::Locked(rule, StateId(at!(by) as u32)));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn call<'a>(chart: &'a Bound, function: FunctionId, words: &'a [u64]) -> Call<'a> {
+    Call { id: chart.host_ids[function.index()], function, words, image: &chart.image }
+}
+
+fn draw(kind: Kind, generator: &mut u64, a: u64, b: u64) -> u64 {
+    match kind {
+        Kind::Int => random::int(generator, Word::from_word(a), Word::from_word(b)).to_word(),
+        Kind::Float => random::float(generator, Word::from_word(a), Word::from_word(b)).to_word(),
+        _ => random::word(generator, a, b),
+    }
+}

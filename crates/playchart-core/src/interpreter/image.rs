@@ -1,0 +1,220 @@
+//! An assembled chart, and the memory of a machine that runs it.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::assemble::assemble;
+use super::code::{Code, ELAPSED, EVENT_VALUES, NOW};
+use super::execute::execute;
+use super::host::Host;
+use crate::error::{Error, Fault};
+use crate::observe::Signal;
+use crate::outline::{Commas, FunctionId, Outline, SlotId};
+use crate::plan::{Life, Plan, Program, Slot};
+use crate::runtime::{Backend, Choice, Cycle, Entry, Held, Needs, Phase, Plays, Queue};
+
+/// A plan as bytecode.
+#[derive(Debug)]
+pub struct Image {
+    /// The chart's names and shape.
+    pub outline: Outline,
+    /// The slot of the random generator, if the chart draws.
+    pub generator: Option<SlotId>,
+    pub(super) strings: Vec<String>,
+    needs: Needs,
+    slots: Vec<Slot>,
+    /// The register of the first slot.
+    base: usize,
+    /// The plan's own program, for calls with an observer.
+    observed: Code,
+    /// The same, specialized and with no signals.
+    bare: Code,
+}
+
+impl Image {
+    /// Assembles a plan, and a program that does the same with no observer.
+    pub fn new(plan: Plan, bare: &Program) -> Self {
+        let base = EVENT_VALUES as usize + plan.needs.event_values;
+        let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
+        let Plan { outline, needs, slots, generator, strings, .. } = plan;
+        Self { outline, generator, strings, needs, slots, base, observed, bare }
+    }
+
+    /// The memory of a machine that has never started.
+    pub fn memory(&self) -> Memory {
+        let mut registers = vec![0; self.observed.registers.max(self.bare.registers) as usize];
+        registers[self.base..].iter_mut().zip(&self.slots).for_each(|(register, slot)| *register = slot.initial);
+        Memory { phase: Phase::Unstarted, registers, held: Held::new() }
+    }
+
+    /// A slot of a machine.
+    #[inline]
+    pub fn slot<'a>(&self, memory: &'a mut Memory, slot: SlotId) -> &'a mut u64 {
+        &mut memory.registers[self.base + slot.index()]
+    }
+}
+
+/// An image, with the numbers by which a host wants to be called.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    /// The chart.
+    pub image: Arc<Image>,
+    pub(super) host_ids: Box<[u32]>,
+}
+
+impl Bound {
+    /// Not yet bound to any host. It may run only if [`Self::is_complete`].
+    pub fn new(image: Arc<Image>) -> Self {
+        Self { image, host_ids: Box::default() }
+    }
+
+    /// Whether every action and query has its number.
+    #[inline]
+    pub fn is_complete(&self) -> bool {
+        self.host_ids.len() == self.image.outline.functions.len()
+    }
+
+    /// Looks up every action and query.
+    ///
+    /// # Errors
+    /// Names all that the host lacks.
+    pub fn to_host<H: Host + ?Sized>(&self, host: &H) -> Result<Self, Error> {
+        let (mut host_ids, mut missing) = (Vec::new(), Vec::new());
+        for signature in self.image.outline.functions.iter() {
+            match host.lookup(signature) {
+                Some(id) => host_ids.push(id),
+                None => missing.push(format!("`{signature}`")),
+            }
+        }
+        if !missing.is_empty() {
+            let (chart, missing) = (&self.image.outline.states[0].name, Commas(missing.iter()));
+            let detail = format!("{chart} declares {missing}, for which `Host::lookup` gave nothing");
+            return Err(Error::with_detail(Fault::Unbound, detail));
+        }
+        Ok(Self { image: self.image.clone(), host_ids: host_ids.into() })
+    }
+}
+
+/// What one interpreted machine keeps between calls.
+#[derive(Debug)]
+pub struct Memory {
+    /// Its phase.
+    pub phase: Phase,
+    pub(super) registers: Vec<u64>,
+    pub(super) held: Held,
+}
+
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        Self { phase: self.phase, registers: self.registers.clone(), held: self.held.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.phase = source.phase;
+        self.registers.clone_from(&source.registers);
+        self.held.clone_from(&source.held);
+    }
+}
+
+/// What the interpreter needs only during a call, and the details of a fault.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    pub(super) queue: Queue,
+    pub(super) choice: Choice,
+    /// The record of a long settle.
+    pub cycle: Cycle,
+    /// A query that the host answered with the wrong type.
+    pub wrong_answer: Option<FunctionId>,
+}
+
+impl Backend for &Bound {
+    type Data = Memory;
+    type Work = Scratch;
+
+    #[inline]
+    fn outline(&self) -> &Outline {
+        &self.image.outline
+    }
+
+    #[inline]
+    fn needs(&self) -> &Needs {
+        &self.image.needs
+    }
+
+    #[inline]
+    fn phase(memory: &Memory) -> Phase {
+        memory.phase
+    }
+
+    #[inline]
+    fn set_phase(memory: &mut Memory, phase: Phase) {
+        memory.phase = phase;
+    }
+
+    #[inline]
+    fn read(self, memory: &Memory, slot: SlotId) -> u64 {
+        memory.registers[self.image.base + slot.index()]
+    }
+
+    fn reset(self, memory: &mut Memory) {
+        let slots = memory.registers[self.image.base..].iter_mut().zip(&self.image.slots);
+        slots.filter(|(_, slot)| slot.life != Life::Machine).for_each(|(register, _)| *register = 0);
+    }
+
+    #[inline]
+    fn now(memory: &Memory) -> u64 {
+        memory.registers[NOW as usize]
+    }
+
+    #[inline]
+    fn set_time(memory: &mut Memory, _: &mut Scratch, now: u64, elapsed: u64) {
+        memory.registers[ELAPSED as usize] = elapsed;
+        memory.registers[NOW as usize] = now;
+    }
+
+    #[inline]
+    fn event_values<'a>(self, memory: &'a mut Memory, _: &'a mut Scratch) -> &'a mut [u64] {
+        &mut memory.registers[EVENT_VALUES as usize..]
+    }
+
+    #[inline]
+    fn queue<'a>(self, memory: &'a mut Memory, scratch: &'a mut Scratch) -> Option<(&'a mut Queue, &'a mut [u64])> {
+        self.needs().queue.then(|| (&mut scratch.queue, &mut memory.registers[EVENT_VALUES as usize..]))
+    }
+
+    #[inline]
+    fn held<'a>(self, memory: &'a mut Memory, _: &'a mut Scratch) -> Option<(&'a mut Held, &'a mut [u64])> {
+        self.needs().held.then(|| (&mut memory.held, &mut memory.registers[EVENT_VALUES as usize..]))
+    }
+
+    #[inline]
+    fn choice(scratch: &mut Scratch) -> Option<&mut Choice> {
+        Some(&mut scratch.choice)
+    }
+
+    fn cycle(scratch: &mut Scratch) -> Option<&mut Cycle> {
+        Some(&mut scratch.cycle)
+    }
+}
+
+impl<H: Host + ?Sized> Plays<H> for &Bound {
+    #[inline(always)]
+    fn run(self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> u64 {
+        let code = if host.__is_observed() { &self.image.observed } else { &self.image.bare };
+        code.entries[entry as usize].map_or(0, |routine| execute(self, code, routine, argument, memory, scratch, host))
+    }
+
+    #[inline(always)]
+    fn signal(self, host: &mut H, signal: Signal) {
+        host.__signal(&self.image.outline, signal);
+    }
+
+    #[inline(always)]
+    fn wants_reasons(host: &H) -> bool {
+        host.__wants_reasons()
+    }
+}

@@ -1,0 +1,10 @@
+//! Runs a plan that was loaded at run time, as bytecode over one array of words.
+
+mod assemble;
+mod code;
+mod execute;
+mod host;
+mod image;
+
+pub use host::{Call, Host};
+pub use image::{Bound, Image, Memory, Scratch};

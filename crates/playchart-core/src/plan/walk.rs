@@ -1,0 +1,96 @@
+//! Visiting the parts of a program.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Expr, Proc, ProcId, Program, Stmt};
+
+impl Expr {
+    /// Visits this and everything inside it.
+    pub fn each(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        match self {
+            Self::Chain(first, links) => {
+                first.each(visit);
+                links.iter().filter_map(|(_, operand)| operand.as_ref()).for_each(|operand| operand.each(visit));
+            }
+            Self::All(parts) | Self::Any(parts) | Self::Query(_, parts) => {
+                parts.iter().for_each(|part| part.each(visit))
+            }
+            Self::Random(_, bounds) => bounds.iter().for_each(|bound| bound.each(visit)),
+            Self::Call(_, argument) => argument.each(visit),
+            Self::Const(..) | Self::Read(_) | Self::Now | Self::Elapsed | Self::EventValue(..) | Self::Within(..) => {}
+        }
+    }
+}
+
+impl Stmt {
+    /// The values that this statement itself evaluates.
+    pub fn values(&self) -> &[Expr] {
+        match self {
+            Self::Set(_, value) | Self::Call(_, value) | Self::Leg(_, value) => core::slice::from_ref(value),
+            Self::If(condition, ..) | Self::While(condition, _) => core::slice::from_ref(condition),
+            Self::Act(_, values) | Self::Raise(_, values) => values,
+            _ => &[],
+        }
+    }
+
+    /// Visits this and every statement inside it.
+    pub fn each(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        let mut block = |body: &[Self]| body.iter().for_each(|stmt| stmt.each(visit));
+        match self {
+            Self::If(_, then, otherwise) => {
+                block(then);
+                block(otherwise);
+            }
+            Self::Switch(_, arms, otherwise) => {
+                arms.iter().for_each(|(_, body)| block(body));
+                block(otherwise);
+            }
+            Self::While(_, body) | Self::Block(_, body) => block(body),
+            _ => {}
+        }
+    }
+}
+
+impl Proc {
+    /// Visits every statement.
+    pub fn each_stmt(&self, visit: &mut impl FnMut(&Stmt)) {
+        self.body.iter().for_each(|stmt| stmt.each(visit));
+    }
+
+    /// Visits the procedure of every call.
+    pub fn each_callee(&self, visit: &mut impl FnMut(ProcId)) {
+        self.each_stmt(&mut |stmt| {
+            if let Stmt::Call(callee, _) = stmt {
+                visit(*callee);
+            }
+            for value in stmt.values() {
+                value.each(&mut |part| {
+                    if let Expr::Call(callee, _) = part {
+                        visit(*callee);
+                    }
+                });
+            }
+        });
+    }
+}
+
+impl Program {
+    /// The procedures that the entries reach, each after all that it calls.
+    pub fn callees_first(&self) -> Vec<ProcId> {
+        let mut seen = vec![false; self.procs.len()];
+        let mut order = Vec::new();
+        let mut pending: Vec<_> = self.entries.iter().rev().map(|&(_, id)| (id, false)).collect();
+        while let Some((id, callees_done)) = pending.pop() {
+            if callees_done {
+                order.push(id);
+            } else if !core::mem::replace(&mut seen[id as usize], true) {
+                pending.push((id, true));
+                self.procs[id as usize].each_callee(&mut |callee| pending.push((callee, false)));
+            }
+        }
+        order
+    }
+}

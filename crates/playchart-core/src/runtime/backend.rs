@@ -1,0 +1,219 @@
+//! What the run time asks of the interpreter and of generated code.
+
+use super::{Choice, Cycle, Held, Queue};
+use crate::observe::Signal;
+use crate::outline::{Outline, RuleId, SlotId};
+use crate::status::Status;
+
+/// The programs of a plan that the run time calls. Each takes a word and gives one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entry {
+    /// Chooses rules for the given event, and gives a [`Verdict`].
+    Choose,
+    /// Chooses rules for no event, and gives a [`Verdict`].
+    Poll,
+    /// Runs the `also on` rules of the given event. Its [`Verdict`] names the last that heard it.
+    Hear,
+    /// Runs every `update`, given the length of the tick.
+    Update,
+    /// Gives the first deadline of a timer that is later than now.
+    Deadline,
+    /// Gives the end of the given event's buffer, counted from now; zero if it has none.
+    Buffer,
+    /// Gives one if the given event has a buffer.
+    HasBuffer,
+    /// Takes the given rule as a whole step.
+    Take,
+    /// Enters the chart.
+    Start,
+    /// Exits the chart.
+    Stop,
+    /// Takes a `force` move to the given state.
+    Goto,
+    /// Reports the legs of the given rule's move, and gives one if it is `force`.
+    Legs,
+    /// Runs the updates that the given leg owes to the states that it will leave.
+    Owe,
+    /// Spends the given rule's timer and evaluates its arguments.
+    Prepare,
+    /// Runs the exits and suspensions of the given leg.
+    Leave,
+    /// Runs the given rule's block.
+    Block,
+    /// Runs the entries and resumptions of the given leg.
+    Arrive,
+}
+
+impl Entry {
+    /// How many there are.
+    pub const COUNT: usize = Self::Arrive as usize + 1;
+}
+
+/// The result of choosing rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict(pub u64);
+
+impl Verdict {
+    /// No state answered.
+    pub const NONE: Self = Self(0);
+    /// No rule was chosen, and some state defers the event.
+    pub const DEFERRED: Self = Self(1);
+    /// Regions put their rules in the [`Choice`]; the step is still to be taken.
+    pub const CHOSEN: Self = Self(2);
+
+    /// This rule had no rival, and has been taken.
+    pub const fn taken(rule: RuleId) -> Self {
+        Self(rule.0 as u64 + 3)
+    }
+
+    #[inline(always)]
+    pub(super) const fn is_step(self) -> bool {
+        self.0 >= Self::CHOSEN.0
+    }
+
+    pub(super) fn rule(self) -> Option<RuleId> {
+        self.0.checked_sub(3).map(|rule| RuleId(rule as u32))
+    }
+}
+
+/// The parts of the run time that a chart uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    /// It reads the clock.
+    pub clock: bool,
+    /// It has timers.
+    pub timers: bool,
+    /// It has `when`, `after` or `every` rules.
+    pub polls: bool,
+    /// It has `also on` rules.
+    pub listens: bool,
+    /// It has an `update`.
+    pub updates: bool,
+    /// It raises events.
+    pub queue: bool,
+    /// It defers or buffers events.
+    pub held: bool,
+    /// Several regions can answer at once.
+    pub choice: bool,
+    /// It has a `final` child.
+    pub finishes: bool,
+    /// The frame to which a tick snaps, in nanoseconds, if it counts in frames.
+    pub snap: Option<u64>,
+    /// The most values that one event carries.
+    pub event_values: usize,
+}
+
+impl Needs {
+    /// Whether anything can happen in a settle.
+    #[inline(always)]
+    pub const fn settles(&self) -> bool {
+        self.polls || self.queue || self.held
+    }
+}
+
+/// A machine's status, with what the run time needs besides. One comparison with `Running` guards the hot path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Phase {
+    /// Settled and idle.
+    Running,
+    /// An input has changed since it settled.
+    Stale,
+    /// Never started.
+    #[default]
+    Unstarted,
+    /// Stopped by the game.
+    Stopped,
+    /// Stopped by a `final` state.
+    Finished,
+    /// Inside a call. Whoever finds this from outside knows that the call panicked.
+    Busy,
+    /// Inside a call that has entered a `final` child of the chart.
+    Finishing,
+}
+
+impl Phase {
+    /// What the game sees of it.
+    #[inline]
+    pub const fn status(self) -> Status {
+        match self {
+            Self::Running | Self::Stale => Status::Running,
+            Self::Unstarted => Status::Unstarted,
+            Self::Stopped => Status::Stopped,
+            Self::Finished => Status::Finished,
+            Self::Busy | Self::Finishing => Status::Poisoned,
+        }
+    }
+
+    /// Whether the chart's own state is active.
+    #[inline]
+    pub const fn is_running(self) -> bool {
+        matches!(self, Self::Running | Self::Stale)
+    }
+
+    /// Notes that an input has a new value.
+    #[inline]
+    pub fn input_changed(&mut self) {
+        if *self == Self::Running {
+            *self = Self::Stale;
+        }
+    }
+}
+
+/// A chart, as either back end runs it. The value is the shared part: nothing at all for generated code.
+///
+/// An accessor gives `None` exactly when [`Needs`] says that the part is not used.
+pub trait Backend: Copy {
+    /// What one agent keeps between calls.
+    type Data;
+    /// What is needed only during a call, so that many agents can share one.
+    type Work;
+
+    /// Its names and shape.
+    fn outline(&self) -> &Outline;
+    /// The parts of the run time that it uses.
+    fn needs(&self) -> &Needs;
+    /// The agent's phase.
+    fn phase(data: &Self::Data) -> Phase;
+    /// Changes the agent's phase.
+    fn set_phase(data: &mut Self::Data, phase: Phase);
+    /// Any slot that outlives a step.
+    fn read(self, data: &Self::Data, slot: SlotId) -> u64;
+    /// Zeroes all but the inputs and the generator.
+    fn reset(self, data: &mut Self::Data);
+
+    /// The clock; always zero for a chart that does not read it.
+    fn now(_data: &Self::Data) -> u64 {
+        0
+    }
+    /// Moves the clock, and sets what [`Expr::Elapsed`](crate::plan::Expr::Elapsed) reads.
+    fn set_time(_data: &mut Self::Data, _work: &mut Self::Work, _now: u64, _elapsed: u64) {}
+    /// Where the values of the event on offer go.
+    fn event_values<'a>(self, data: &'a mut Self::Data, work: &'a mut Self::Work) -> &'a mut [u64];
+    /// The queue, with the place for the values of an event that leaves it.
+    fn queue<'a>(self, _data: &'a mut Self::Data, _work: &'a mut Self::Work) -> Option<(&'a mut Queue, &'a mut [u64])> {
+        None
+    }
+    /// The held events, with the place for the values of one that is tried.
+    fn held<'a>(self, _data: &'a mut Self::Data, _work: &'a mut Self::Work) -> Option<(&'a mut Held, &'a mut [u64])> {
+        None
+    }
+    /// The rules that regions have chosen.
+    fn choice(_work: &mut Self::Work) -> Option<&mut Choice> {
+        None
+    }
+    /// The record of a long settle.
+    fn cycle(_work: &mut Self::Work) -> Option<&mut Cycle> {
+        None
+    }
+}
+
+/// A back end that can run in the game `G`.
+pub trait Plays<G: ?Sized>: Backend {
+    /// Runs one program of the plan. One that the plan left out gives zero.
+    fn run(self, entry: Entry, argument: u64, data: &mut Self::Data, work: &mut Self::Work, game: &mut G) -> u64;
+    /// Tells the observer, if there is one.
+    fn signal(self, game: &mut G, signal: Signal);
+    /// Whether an observer wants to know why rules were not taken.
+    fn wants_reasons(game: &G) -> bool;
+}

@@ -1,0 +1,121 @@
+//! One step out of the rules that several regions chose at once.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::{Entry, Plays};
+use crate::observe::Signal;
+use crate::outline::{RuleId, StateId};
+
+/// The answers of the regions, and room to sort them out.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    chosen: Vec<RuleId>,
+    /// The legs of each chosen rule together, as the plan reported them.
+    legs: Vec<(u32, StateId)>,
+    /// For each chosen rule: whether it is `force`, where its legs end, and whether it is kept.
+    entrants: Vec<(bool, usize, bool)>,
+    /// The legs of the kept rules. Their subtrees are disjoint, and they are in written order.
+    kept: Vec<Leg>,
+    /// The rules of the last step.
+    pub(super) taken: Vec<RuleId>,
+}
+
+/// The part of a move that happens under one active state.
+#[derive(Clone, Copy, Debug)]
+struct Leg {
+    number: u32,
+    rule: RuleId,
+    /// The outermost state that it leaves, and the last one inside that.
+    first: StateId,
+    last: StateId,
+}
+
+impl Choice {
+    /// Nothing chosen.
+    pub const fn new() -> Self {
+        Self { chosen: Vec::new(), legs: Vec::new(), entrants: Vec::new(), kept: Vec::new(), taken: Vec::new() }
+    }
+
+    /// Adds a region's answer.
+    #[inline]
+    pub fn choose(&mut self, rule: RuleId) {
+        self.chosen.push(rule);
+    }
+
+    /// Adds a leg of the rule whose legs were asked for.
+    #[inline]
+    pub fn leg(&mut self, number: u32, leaves: u64) {
+        self.legs.push((number, StateId(leaves as u32)));
+    }
+
+    /// Takes out the only answer, if there is just one.
+    #[inline]
+    pub(super) fn take_single(&mut self) -> Option<RuleId> {
+        if self.chosen.len() == 1 { self.chosen.pop() } else { None }
+    }
+
+    /// Keeps each rule that clashes with none kept before it, `force` rules first.
+    fn sort_out(&mut self, last_of: impl Fn(StateId) -> StateId, mut clashed: impl FnMut(RuleId, RuleId)) {
+        for forced in [true, false] {
+            let mut start = 0;
+            for (&rule, (force, end, keep)) in self.chosen.iter().zip(&mut self.entrants) {
+                let legs = self.legs[mem::replace(&mut start, *end)..*end].iter().map(|&(number, first)| Leg {
+                    number,
+                    rule,
+                    first,
+                    last: last_of(first),
+                });
+                if *force != forced {
+                    continue;
+                }
+                let place = |kept: &[Leg], leg: Leg| kept.partition_point(|other| other.last < leg.first);
+                let rival = |leg: Leg| self.kept.get(place(&self.kept, leg)).filter(|other| other.first <= leg.last);
+                match legs.clone().find_map(rival) {
+                    Some(other) => clashed(rule, other.rule),
+                    None => {
+                        *keep = true;
+                        legs.for_each(|leg| self.kept.insert(place(&self.kept, leg), leg));
+                    }
+                }
+            }
+        }
+        self.taken.clear();
+        self.taken.extend(self.chosen.iter().zip(&self.entrants).filter(|(_, entrant)| entrant.2).map(|pair| pair.0));
+    }
+}
+
+/// Takes the step for two answers or more.
+#[inline(never)]
+pub(super) fn step<B: Plays<G>, G: ?Sized>(chart: B, data: &mut B::Data, work: &mut B::Work, game: &mut G) {
+    let mut next = 0;
+    while let Some(&rule) = B::choice(work).and_then(|choice| choice.chosen.get(next)) {
+        let force = chart.run(Entry::Legs, rule.0.into(), data, work, game) != 0;
+        if let Some(choice) = B::choice(work) {
+            choice.entrants.push((force, choice.legs.len(), false));
+        }
+        next += 1;
+    }
+    // The programs below borrow all of `work`, and none of them touches the choice.
+    let Some(mut choice) = B::choice(work).map(mem::take) else { return };
+    let last_of = |state| chart.outline().state(state).last;
+    choice.sort_out(last_of, |rule, other| chart.signal(game, Signal::Clash(rule, other)));
+    choice.taken.iter().for_each(|&rule| chart.signal(game, Signal::Taken(rule)));
+
+    let mut run = |entry, argument: u32| {
+        chart.run(entry, argument.into(), data, work, game);
+    };
+    choice.kept.iter().for_each(|leg| run(Entry::Owe, leg.number));
+    choice.taken.iter().for_each(|rule| run(Entry::Prepare, rule.0));
+    choice.kept.iter().rev().for_each(|leg| run(Entry::Leave, leg.number));
+    choice.taken.iter().for_each(|rule| run(Entry::Block, rule.0));
+    choice.kept.iter().for_each(|leg| run(Entry::Arrive, leg.number));
+
+    choice.chosen.clear();
+    choice.legs.clear();
+    choice.entrants.clear();
+    choice.kept.clear();
+    if let Some(place) = B::choice(work) {
+        *place = choice;
+    }
+}

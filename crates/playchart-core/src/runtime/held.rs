@@ -1,0 +1,130 @@
+//! Events that wait because they are deferred or have a buffer.
+
+use alloc::vec::Vec;
+
+use crate::error::Fault;
+use crate::ops::NEVER;
+use crate::outline::EventId;
+
+const LIMIT: usize = 256;
+
+/// The held events, oldest first.
+#[derive(Debug, Default)]
+pub struct Held {
+    events: Vec<Waiting>,
+    /// The values of all of them, in the same order.
+    values: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Waiting {
+    event: EventId,
+    value_count: u32,
+    /// The end of its buffer; zero with none.
+    until: u64,
+    /// Whether it was deferred at its last try.
+    deferred: bool,
+    /// Rules are being chosen for it. A step that this starts has used it up, so that step cannot discard it.
+    on_trial: bool,
+}
+
+impl Clone for Held {
+    fn clone(&self) -> Self {
+        Self { events: self.events.clone(), values: self.values.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.events.clone_from(&source.events);
+        self.values.clone_from(&source.values);
+    }
+}
+
+impl Held {
+    /// No events.
+    pub const fn new() -> Self {
+        Self { events: Vec::new(), values: Vec::new() }
+    }
+
+    /// Drops the events of these names, oldest first, telling `dropped` of each.
+    pub fn discard(&mut self, names: &[EventId], mut dropped: impl FnMut(EventId)) {
+        while let Some(at) = self.events.iter().position(|held| !held.on_trial && names.contains(&held.event)) {
+            dropped(self.remove(at));
+        }
+    }
+
+    /// Forgets every event.
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.values.clear();
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub(super) fn hold(&mut self, event: EventId, values: &[u64], until: u64, deferred: bool) -> Result<(), Fault> {
+        if self.events.len() == LIMIT {
+            return Err(Fault::TooManyHeld);
+        }
+        self.events.push(Waiting { event, value_count: values.len() as u32, until, deferred, on_trial: false });
+        self.values.extend_from_slice(values);
+        Ok(())
+    }
+
+    /// A new press replaces one that only waits in its buffer.
+    #[inline]
+    pub(super) fn forget_buffered(&mut self, event: EventId) {
+        while let Some(at) = self.events.iter().position(|held| held.event == event && !held.deferred) {
+            self.remove(at);
+        }
+    }
+
+    /// The first end of a buffer that is later than `now`.
+    #[inline]
+    pub(super) fn deadline(&self, now: u64) -> u64 {
+        self.events.iter().map(|held| held.until).filter(|&until| until > now).min().unwrap_or(NEVER)
+    }
+
+    /// Starts to try the event at `at`, and puts its values in `values`.
+    #[inline]
+    pub(super) fn begin_trial(&mut self, at: usize, values: &mut [u64]) -> EventId {
+        if self.events[at].value_count > 0 {
+            let own = &self.values[self.value_range(at)];
+            values[..own.len()].copy_from_slice(own);
+        }
+        self.events[at].on_trial = true;
+        self.events[at].event
+    }
+
+    /// Removes the event on trial, which its step may have moved by discarding others.
+    pub(super) fn use_up(&mut self) {
+        if let Some(at) = self.events.iter().position(|held| held.on_trial) {
+            self.remove(at);
+        }
+    }
+
+    /// Ends a trial that chose no rule. Says whether the event waits on; if not, it is removed.
+    #[inline]
+    pub(super) fn end_trial(&mut self, at: usize, deferred: bool, now: u64) -> bool {
+        let held = &mut self.events[at];
+        (held.on_trial, held.deferred) = (false, deferred);
+        let waits = deferred || held.until > now;
+        if !waits {
+            self.remove(at);
+        }
+        waits
+    }
+
+    fn value_range(&self, at: usize) -> core::ops::Range<usize> {
+        let start = self.events[..at].iter().map(|held| held.value_count as usize).sum();
+        start..start + self.events[at].value_count as usize
+    }
+
+    fn remove(&mut self, at: usize) -> EventId {
+        if self.events[at].value_count > 0 {
+            self.values.drain(self.value_range(at));
+        }
+        self.events.remove(at).event
+    }
+}

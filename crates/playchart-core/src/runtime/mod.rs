@@ -1,0 +1,21 @@
+//! What must be decided while a machine runs: settling, ticks, the queue, held events and clashes.
+//!
+//! It is written once, over [`Backend`]. A compiled chart's [`Needs`] are constants, so whatever that chart does not
+//! use is gone from its code.
+
+mod backend;
+mod calls;
+mod choice;
+mod cycle;
+mod held;
+mod inspect;
+mod queue;
+mod settle;
+
+pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict};
+pub use calls::{goto, send, start, stop, tick};
+pub use choice::Choice;
+pub use cycle::Cycle;
+pub use held::Held;
+pub use inspect::{explain, is_active, is_alive};
+pub use queue::Queue;

@@ -1,0 +1,224 @@
+//! Offering an event, and running rounds until nothing more happens.
+
+use super::{Entry, Phase, Plays, Verdict, choice, is_active};
+use crate::error::Fault;
+use crate::observe::Signal;
+use crate::outline::{EventId, RuleId, StateId};
+use crate::status::Outcome;
+
+const MOST_STEPS: u32 = 1000;
+/// From here on, a settle records its rules.
+const SUSPICIOUS_STEPS: u32 = MOST_STEPS / 2;
+
+/// One call in progress.
+///
+/// Its methods are all inlined, so it never exists in memory. What is not inlined takes the parts as arguments.
+pub(super) struct Call<'a, B: Plays<G>, G: ?Sized> {
+    pub chart: B,
+    pub data: &'a mut B::Data,
+    pub work: &'a mut B::Work,
+    pub game: &'a mut G,
+}
+
+impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
+    #[inline(always)]
+    pub fn run(&mut self, entry: Entry, argument: u64) -> u64 {
+        self.chart.run(entry, argument, self.data, self.work, self.game)
+    }
+
+    #[inline(always)]
+    pub fn signal(&mut self, signal: Signal) {
+        self.chart.signal(self.game, signal);
+    }
+
+    /// Chooses rules for an event or for none, and takes the step if there are any.
+    #[inline(always)]
+    fn choose(&mut self, event: Option<EventId>) -> Verdict {
+        self.signal(Signal::Trying(event));
+        if B::wants_reasons(self.game) {
+            list_candidates(self.chart, self.data, self.game, event);
+        }
+        let mut verdict = Verdict(match event {
+            Some(event) => self.run(Entry::Choose, event.0.into()),
+            None => self.run(Entry::Poll, 0),
+        });
+        if self.chart.needs().choice && verdict == Verdict::CHOSEN {
+            match B::choice(self.work).and_then(|choice| choice.take_single()) {
+                Some(rule) => {
+                    self.run(Entry::Take, rule.0.into());
+                    verdict = Verdict::taken(rule);
+                }
+                None => choice::step(self.chart, self.data, self.work, self.game),
+            }
+        }
+        self.signal(Signal::Tried);
+        verdict
+    }
+
+    /// Offers an event whose values are in place. `count` is told of its hearing and of its step.
+    #[inline(always)]
+    pub fn offer(&mut self, event: EventId, mut count: impl FnMut(&mut B::Work, Verdict)) -> Result<Outcome, Fault> {
+        if let Some((held, _)) = self.chart.held(self.data, self.work) {
+            held.forget_buffered(event);
+        }
+        let mut heard = false;
+        if self.chart.needs().listens {
+            self.signal(Signal::Trying(Some(event)));
+            let verdict = Verdict(self.run(Entry::Hear, event.0.into()));
+            heard = verdict.is_step();
+            if heard {
+                count(self.work, verdict);
+            }
+        }
+        let verdict = self.choose(Some(event));
+        if verdict.is_step() {
+            count(self.work, verdict);
+            return Ok(Outcome::Handled);
+        }
+        let deferred = verdict == Verdict::DEFERRED;
+        if self.chart.needs().held && (deferred || self.run(Entry::HasBuffer, event.0.into()) != 0) {
+            return hold(self.chart, self.data, self.work, self.game, event, deferred);
+        }
+        if heard {
+            return Ok(Outcome::Handled);
+        }
+        self.signal(Signal::Dropped(event));
+        Ok(Outcome::Dropped)
+    }
+
+    /// Tries the held events, oldest first, until one makes a step.
+    #[inline(always)]
+    fn retry_held(&mut self) -> Verdict {
+        let (now, mut at) = (B::now(self.data), 0);
+        while let Some((held, values)) = self.chart.held(self.data, self.work).filter(|(held, _)| at < held.len()) {
+            let event = held.begin_trial(at, values);
+            let verdict = self.choose(Some(event));
+            let Some((held, _)) = self.chart.held(self.data, self.work) else { break };
+            if verdict.is_step() {
+                held.use_up();
+                return verdict;
+            }
+            match held.end_trial(at, verdict == Verdict::DEFERRED, now) {
+                true => at += 1,
+                false => self.signal(Signal::Dropped(event)),
+            }
+        }
+        Verdict::NONE
+    }
+
+    #[inline(always)]
+    fn is_finishing(&self) -> bool {
+        self.chart.needs().finishes && B::phase(self.data) == Phase::Finishing
+    }
+
+    #[inline(always)]
+    pub fn settle(&mut self) -> Result<(), Fault> {
+        if self.chart.needs().settles() {
+            return rounds(self.chart, self.data, self.work, self.game);
+        }
+        if self.is_finishing() {
+            exit_all(self.chart, self.data, self.work, self.game, Phase::Finished);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn rounds<B: Plays<G>, G: ?Sized>(chart: B, data: &mut B::Data, work: &mut B::Work, game: &mut G) -> Result<(), Fault> {
+    let mut call = Call { chart, data, work, game };
+    let mut steps = 0;
+    loop {
+        if call.is_finishing() {
+            exit_all(chart, call.data, call.work, call.game, Phase::Finished);
+            return Ok(());
+        }
+        if steps > MOST_STEPS {
+            return Err(Fault::Unsettled);
+        }
+        let mut count = |work: &mut B::Work, verdict| {
+            steps += 1;
+            if steps >= SUSPICIOUS_STEPS {
+                record::<B>(work, verdict, steps == SUSPICIOUS_STEPS);
+            }
+        };
+        let mut verdict = if chart.needs().polls { call.choose(None) } else { Verdict::NONE };
+        if !verdict.is_step() {
+            if let Some(event) = chart.queue(call.data, call.work).and_then(|(queue, values)| queue.pop(values)) {
+                call.offer(event, count)?;
+                continue;
+            }
+            verdict = call.retry_held();
+            if !verdict.is_step() {
+                return Ok(());
+            }
+        }
+        count(call.work, verdict);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn record<B: super::Backend>(work: &mut B::Work, verdict: Verdict, first: bool) {
+    if let Some(cycle) = B::cycle(work).filter(|_| first) {
+        cycle.clear();
+    }
+    for at in 0.. {
+        let rule = match verdict.rule() {
+            Some(rule) => (at == 0).then_some(rule),
+            None => B::choice(work).and_then(|choice| choice.taken.get(at).copied()),
+        };
+        let (Some(rule), Some(cycle)) = (rule, B::cycle(work)) else { return };
+        cycle.record(rule);
+    }
+}
+
+#[inline(never)]
+fn hold<B: Plays<G>, G: ?Sized>(
+    chart: B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    event: EventId,
+    deferred: bool,
+) -> Result<Outcome, Fault> {
+    let until = chart.run(Entry::Buffer, event.0.into(), data, work, game);
+    let count = chart.outline().events[event.index()].params().len();
+    if let Some((held, values)) = chart.held(data, work) {
+        held.hold(event, &values[..count], until, deferred)?;
+    }
+    chart.signal(game, Signal::Held(event));
+    Ok(Outcome::Held)
+}
+
+#[cold]
+fn list_candidates<B: Plays<G>, G: ?Sized>(chart: B, data: &B::Data, game: &mut G, event: Option<EventId>) {
+    for (id, rule) in (0..).zip(chart.outline().rules.iter()) {
+        let triggered = event.map_or(rule.events.is_empty(), |event| rule.events.contains(&event));
+        if triggered && !rule.listens && (rule.source == StateId::CHART || is_active(chart, data, rule.source)) {
+            chart.signal(game, Signal::Candidate(RuleId(id)));
+        }
+    }
+}
+
+/// Exits every state, forgets every waiting event, and leaves the machine in `phase`.
+#[cold]
+#[inline(never)]
+pub(super) fn exit_all<B: Plays<G>, G: ?Sized>(
+    chart: B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    phase: Phase,
+) {
+    chart.run(Entry::Stop, 0, data, work, game);
+    if let Some((queue, _)) = chart.queue(data, work) {
+        queue.clear();
+    }
+    if let Some((held, _)) = chart.held(data, work) {
+        held.clear();
+    }
+    if phase == Phase::Finished {
+        chart.signal(game, Signal::Finished);
+    }
+    B::set_phase(data, phase);
+}
