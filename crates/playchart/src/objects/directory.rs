@@ -1,0 +1,95 @@
+//! Finds a state by its Rust type.
+
+use alloc::{boxed::Box, vec};
+use core::any::{TypeId, type_name};
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use super::node::NodeId;
+
+/// A type's identity, with its name for errors.
+pub(super) struct StateType {
+    id: TypeId,
+    name: fn() -> &'static str,
+}
+
+impl StateType {
+    /// A reference, so that a move fits in two registers.
+    pub fn of<S: 'static>() -> &'static Self {
+        const { &Self { id: TypeId::of::<S>(), name: type_name::<S> } }
+    }
+}
+
+impl PartialEq for StateType {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for StateType {}
+
+impl fmt::Display for StateType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str((self.name)())
+    }
+}
+
+impl fmt::Debug for StateType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A hash table with linear probing. Every move looks up its target, and `alloc` has only ordered maps.
+pub(super) struct Directory {
+    /// A power of two in length and at most half full, so every probe ends.
+    buckets: Box<[Option<(TypeId, NodeId)>]>,
+}
+
+impl Directory {
+    pub fn with_room_for(states: usize) -> Self {
+        Self { buckets: vec![None; (2 * states).next_power_of_two()].into() }
+    }
+
+    pub fn insert(&mut self, state: &StateType, node: NodeId) {
+        self.buckets[self.bucket_of(state.id)] = Some((state.id, node));
+    }
+
+    #[inline]
+    pub fn find(&self, state: &StateType) -> Option<NodeId> {
+        self.buckets[self.bucket_of(state.id)].map(|(_, node)| node)
+    }
+
+    /// The bucket that holds `id`, or else the one where it belongs.
+    #[inline]
+    fn bucket_of(&self, id: TypeId) -> usize {
+        let mut hasher = TypeIdHasher(0);
+        id.hash(&mut hasher);
+        let mask = self.buckets.len() - 1;
+        let mut bucket = hasher.finish() as usize & mask;
+        while self.buckets[bucket].is_some_and(|(held, _)| held != id) {
+            bucket = (bucket + 1) & mask;
+        }
+        bucket
+    }
+}
+
+/// A `TypeId` is a hash already, so its bits need no mixing.
+struct TypeIdHasher(u64);
+
+impl Hasher for TypeIdHasher {
+    #[inline]
+    fn write_u64(&mut self, bits: u64) {
+        self.0 ^= bits;
+    }
+
+    // `TypeId` does not promise to hash itself as a `u64`.
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,93 @@
+//! One registered state: its place in the tree, its value and its time.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::directory::StateType;
+use super::slot::Slot;
+use super::{Clock, Game, Move, Reply};
+
+/// A node's position in its tree.
+pub(super) type NodeId = usize;
+
+/// The parent of the top-level states. It is its own parent, and no move can name it.
+pub(super) const ROOT: NodeId = 0;
+
+pub(super) type AddedHandler<G> =
+    Box<dyn FnMut(&<G as Game>::Event, &mut <G as Game>::Context<'_>, Clock) -> Reply + Send + Sync>;
+
+pub(super) type AddedUpdate<G> = Box<dyn FnMut(&mut <G as Game>::Context<'_>, Clock) -> Option<Move> + Send + Sync>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Presence {
+    Absent,
+    Active,
+    Suspended,
+}
+
+/// The children that have been entered form a stack, linked from `top` through `below`. The top one is active
+/// whenever its parent is, and the others are suspended.
+pub(super) struct Node<G: Game> {
+    pub state_type: &'static StateType,
+    pub slot: Box<dyn Slot<G>>,
+    pub added_handlers: Vec<AddedHandler<G>>,
+    pub added_updates: Vec<AddedUpdate<G>>,
+    pub catches_pop: bool,
+    pub parent: NodeId,
+    pub first_child: Option<NodeId>,
+    pub top: Option<NodeId>,
+    pub below: Option<NodeId>,
+    presence: Presence,
+    /// While active, the machine's time less the state's own; while suspended, the state's own.
+    time_mark: u64,
+}
+
+impl<G: Game> Node<G> {
+    pub fn new(state_type: &'static StateType, slot: Box<dyn Slot<G>>) -> Self {
+        Self {
+            state_type,
+            slot,
+            added_handlers: Vec::new(),
+            added_updates: Vec::new(),
+            catches_pop: false,
+            parent: ROOT,
+            first_child: None,
+            top: None,
+            below: None,
+            presence: Presence::Absent,
+            time_mark: 0,
+        }
+    }
+
+    pub fn presence(&self) -> Presence {
+        self.presence
+    }
+
+    /// The clock of a state that is active.
+    pub fn clock(&self, now: u64, dt: u64) -> Clock {
+        Clock::new(now - self.time_mark, dt)
+    }
+
+    pub fn enter(&mut self, now: u64, context: &mut G::Context<'_>) {
+        self.presence = Presence::Active;
+        self.time_mark = now;
+        self.slot.enter(context);
+    }
+
+    pub fn suspend(&mut self, now: u64, context: &mut G::Context<'_>) {
+        self.presence = Presence::Suspended;
+        self.time_mark = now - self.time_mark;
+        self.slot.suspend(context, Clock::new(self.time_mark, 0));
+    }
+
+    pub fn resume(&mut self, now: u64, context: &mut G::Context<'_>) {
+        self.presence = Presence::Active;
+        self.time_mark = now - self.time_mark;
+        self.slot.resume(context, self.clock(now, 0));
+    }
+
+    pub fn exit(&mut self, now: u64, context: &mut G::Context<'_>) {
+        let time = if self.presence == Presence::Suspended { self.time_mark } else { now - self.time_mark };
+        self.presence = Presence::Absent;
+        self.slot.exit(context, Clock::new(time, 0));
+    }
+}
