@@ -93,7 +93,7 @@ impl<G: Game> Builder<G> {
         for state in self.states {
             let id = nodes.len();
             let parent = state.find_parent(id, &directory)?;
-            nodes[parent].first_child.get_or_insert(id);
+            nodes[parent].child = Some(*nodes[parent].first_child.get_or_insert(id));
             let node = nodes.push_mut(Node::new(state.state_type, state.slot));
             node.parent = parent;
             node.catches_pop = state.catches_pop;
@@ -116,12 +116,11 @@ impl<G: Game> Builder<G> {
     fn directory(&self) -> Result<Directory, Error> {
         let mut directory = Directory::with_room_for(self.states.len());
         for (id, &Registration { state_type, .. }) in (ROOT + 1..).zip(&self.states) {
-            if directory.find(state_type).is_some() {
+            if !directory.insert(state_type, id) {
                 return Err(Error::new(format_args!(
                     "`{state_type}` is registered twice: remove one, or give the second state a type of its own"
                 )));
             }
-            directory.insert(state_type, id);
         }
         Ok(directory)
     }

@@ -5,7 +5,7 @@ use core::any::{TypeId, type_name};
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::node::NodeId;
+use super::node::{NodeId, ROOT};
 
 /// A type's identity, with its name for errors.
 pub(super) struct StateType {
@@ -42,35 +42,48 @@ impl fmt::Debug for StateType {
 
 /// A hash table with linear probing. Every move looks up its target, and `alloc` has only ordered maps.
 pub(super) struct Directory {
-    /// A power of two in length and at most half full, so every probe ends.
-    buckets: Box<[Option<(TypeId, NodeId)>]>,
+    /// A power of two in length and at most half full, so that probes are short and always end.
+    buckets: Box<[(TypeId, NodeId)]>,
 }
+
+/// The type in an empty bucket.
+struct Vacant;
 
 impl Directory {
     pub fn with_room_for(states: usize) -> Self {
-        Self { buckets: vec![None; (2 * states).next_power_of_two()].into() }
+        Self { buckets: vec![(TypeId::of::<Vacant>(), ROOT); (2 * states).next_power_of_two()].into() }
     }
 
-    pub fn insert(&mut self, state: &StateType, node: NodeId) {
-        self.buckets[self.bucket_of(state.id)] = Some((state.id, node));
+    /// False if the type is there already.
+    pub fn insert(&mut self, state: &StateType, node: NodeId) -> bool {
+        let Err(vacant) = self.probe(state.id) else { return false };
+        self.buckets[vacant] = (state.id, node);
+        true
     }
 
     #[inline]
     pub fn find(&self, state: &StateType) -> Option<NodeId> {
-        self.buckets[self.bucket_of(state.id)].map(|(_, node)| node)
+        self.probe(state.id).ok()
     }
 
-    /// The bucket that holds `id`, or else the one where it belongs.
+    /// The node of `id`, or else the bucket where it belongs.
     #[inline]
-    fn bucket_of(&self, id: TypeId) -> usize {
+    fn probe(&self, id: TypeId) -> Result<NodeId, usize> {
         let mut hasher = TypeIdHasher(0);
         id.hash(&mut hasher);
-        let mask = self.buckets.len() - 1;
-        let mut bucket = hasher.finish() as usize & mask;
-        while self.buckets[bucket].is_some_and(|(held, _)| held != id) {
-            bucket = (bucket + 1) & mask;
+        let mut bucket = hasher.finish() as usize;
+        loop {
+            bucket &= self.buckets.len() - 1;
+            let (held, node) = self.buckets[bucket];
+            if held == id {
+                return Ok(node);
+            }
+            core::hint::cold_path();
+            if node == ROOT {
+                return Err(bucket);
+            }
+            bucket += 1;
         }
-        bucket
     }
 }
 

@@ -9,7 +9,7 @@ use super::directory::{Directory, StateType};
 use super::node::{NodeId, Presence};
 use super::request::MoveKind;
 use super::tree::Tree;
-use super::{Game, Move, State};
+use super::{Game, Move, Reply, State};
 
 /// A machine of [`State`] objects, made by a [`Builder`](super::Builder).
 ///
@@ -77,9 +77,9 @@ impl<G: Game> Machine<G> {
             return Ok(Outcome::Dropped);
         }
         self.run(|machine| match machine.tree.bubble(&event, context) {
-            None => Ok(Outcome::Dropped),
-            Some((_, None)) => Ok(Outcome::Handled),
-            Some((asker, Some(request))) => machine.take(request, asker, context).map(|()| Outcome::Handled),
+            (_, Reply::Pass) => Ok(Outcome::Dropped),
+            (_, Reply::Handled) => Ok(Outcome::Handled),
+            (asker, Reply::Move(request)) => machine.take(request, asker, context).map(|()| Outcome::Handled),
         })
     }
 
@@ -171,7 +171,7 @@ impl<G: Game> Machine<G> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, request: Move, asker: NodeId, context: &mut G::Context<'_>) -> Result<(), Fault> {
         match request.0 {
             MoveKind::Go(target) => {
@@ -197,7 +197,7 @@ impl<G: Game> Machine<G> {
 
     fn find_active<S: 'static>(&self) -> Option<NodeId> {
         let id = self.directory.find(StateType::of::<S>())?;
-        (self.status == Status::Running && self.tree.node(id).presence() == Presence::Active).then_some(id)
+        (self.status == Status::Running && self.tree.node(id).presence == Presence::Active).then_some(id)
     }
 }
 

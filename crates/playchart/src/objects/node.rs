@@ -24,8 +24,6 @@ pub(super) enum Presence {
     Suspended,
 }
 
-/// The children that have been entered form a stack, linked from `top` through `below`. The top one is active
-/// whenever its parent is, and the others are suspended.
 pub(super) struct Node<G: Game> {
     pub state_type: &'static StateType,
     pub slot: Box<dyn Slot<G>>,
@@ -34,9 +32,12 @@ pub(super) struct Node<G: Game> {
     pub catches_pop: bool,
     pub parent: NodeId,
     pub first_child: Option<NodeId>,
-    pub top: Option<NodeId>,
+    /// The child that is active when this state is. While this state is absent, the one to enter with it.
+    pub child: Option<NodeId>,
+    /// The child that a push suspended last. The rest of the stack is linked through `below`.
+    pub stack: Option<NodeId>,
     pub below: Option<NodeId>,
-    presence: Presence,
+    pub presence: Presence,
     /// While active, the machine's time less the state's own; while suspended, the state's own.
     time_mark: u64,
 }
@@ -51,20 +52,21 @@ impl<G: Game> Node<G> {
             catches_pop: false,
             parent: ROOT,
             first_child: None,
-            top: None,
+            child: None,
+            stack: None,
             below: None,
             presence: Presence::Absent,
             time_mark: 0,
         }
     }
 
-    pub fn presence(&self) -> Presence {
-        self.presence
-    }
-
     /// The clock of a state that is active.
     pub fn clock(&self, now: u64, dt: u64) -> Clock {
         Clock::new(now - self.time_mark, dt)
+    }
+
+    pub fn suspended_clock(&self) -> Clock {
+        Clock::new(self.time_mark, 0)
     }
 
     pub fn enter(&mut self, now: u64, context: &mut G::Context<'_>) {
@@ -76,7 +78,7 @@ impl<G: Game> Node<G> {
     pub fn suspend(&mut self, now: u64, context: &mut G::Context<'_>) {
         self.presence = Presence::Suspended;
         self.time_mark = now - self.time_mark;
-        self.slot.suspend(context, Clock::new(self.time_mark, 0));
+        self.slot.suspend(context, self.suspended_clock());
     }
 
     pub fn resume(&mut self, now: u64, context: &mut G::Context<'_>) {
@@ -85,9 +87,9 @@ impl<G: Game> Node<G> {
         self.slot.resume(context, self.clock(now, 0));
     }
 
-    pub fn exit(&mut self, now: u64, context: &mut G::Context<'_>) {
-        let time = if self.presence == Presence::Suspended { self.time_mark } else { now - self.time_mark };
+    pub fn exit(&mut self, clock: Clock, context: &mut G::Context<'_>) {
         self.presence = Presence::Absent;
-        self.slot.exit(context, Clock::new(time, 0));
+        self.child = self.first_child;
+        self.slot.exit(context, clock);
     }
 }

@@ -1,4 +1,6 @@
 //! The tree of states, and the order in which their hooks run.
+//!
+//! Work on stacks and added handlers is kept out of line, so that a plain move pays only for finding none.
 
 use alloc::boxed::Box;
 use core::iter;
@@ -24,43 +26,41 @@ impl<G: Game> Tree<G> {
         &self.nodes[id]
     }
 
-    /// The active states, outermost first.
+    /// The active states of a running machine, outermost first.
     pub fn active(&self) -> impl Iterator<Item = &Node<G>> {
-        iter::successors(self.nodes[ROOT].top, |&id| self.nodes[id].top).map(|id| &self.nodes[id])
+        iter::successors(self.nodes[ROOT].child, |&id| self.nodes[id].child).map(|id| &self.nodes[id])
     }
 
     pub fn start(&mut self, context: &mut G::Context<'_>) {
         self.now = 0;
+        self.nodes[ROOT].child = self.nodes[ROOT].first_child;
         self.enter(ROOT, context);
     }
 
     pub fn stop(&mut self, context: &mut G::Context<'_>) {
-        self.exit_children(ROOT, context);
+        self.exit_active_inside(ROOT, context);
+        self.exit_stack(ROOT, context);
     }
 
-    /// Offers an event from the leaf outward. Gives the state that took it, and the move that it asked for.
+    /// Offers an event from the leaf outward. Gives the first reply that is not a pass, and who made it.
     #[inline]
-    pub fn bubble(&mut self, event: &G::Event, context: &mut G::Context<'_>) -> Option<(NodeId, Option<Move>)> {
+    pub fn bubble(&mut self, event: &G::Event, context: &mut G::Context<'_>) -> (NodeId, Reply) {
         let mut id = self.leaf;
         while id != ROOT {
-            let clock = self.nodes[id].clock(self.now, 0);
-            let mut unasked = self.nodes[id].added_handlers.len();
-            loop {
-                let node = &mut self.nodes[id];
-                let reply = match unasked {
-                    0 => node.slot.handle(event, context, clock),
-                    _ => node.added_handlers[unasked - 1](event, context, clock),
-                };
-                match reply {
-                    Reply::Handled => return Some((id, None)),
-                    Reply::Move(request) if self.is_possible(request, id) => return Some((id, Some(request))),
-                    _ if unasked == 0 => break,
-                    _ => unasked -= 1,
-                }
+            if !self.nodes[id].added_handlers.is_empty()
+                && let Some(reply) = self.ask_added_handlers(id, event, context)
+            {
+                return (id, reply);
             }
-            id = self.nodes[id].parent;
+            let node = &mut self.nodes[id];
+            let parent = node.parent;
+            let reply = node.slot.handle(event, context, node.clock(self.now, 0));
+            if self.ends_bubbling(reply, id) {
+                return (id, reply);
+            }
+            id = parent;
         }
-        None
+        (ROOT, Reply::Pass)
     }
 
     /// Advances time and runs every update. Gives the last possible move that was asked for, and who asked.
@@ -69,7 +69,7 @@ impl<G: Game> Tree<G> {
         self.now += dt;
         let mut chosen = None;
         let mut id = ROOT;
-        while let Some(child) = self.nodes[id].top {
+        while let Some(child) = self.nodes[id].child {
             id = child;
             let clock = self.nodes[id].clock(self.now, dt);
             let request = self.nodes[id].slot.update(context, clock);
@@ -82,136 +82,177 @@ impl<G: Game> Tree<G> {
         chosen
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn go(&mut self, target: NodeId, context: &mut G::Context<'_>) {
-        let mut branch = target;
-        while !self.parent_is_active(branch) {
-            branch = self.nodes[branch].parent;
+        let Node { parent, presence, .. } = self.nodes[target];
+        if self.nodes[parent].presence != Presence::Active {
+            return self.go_across(target, context);
         }
-        let parent = self.nodes[branch].parent;
-        if self.nodes[branch].presence() == Presence::Active {
-            self.exit(branch, context);
-        } else {
-            self.exit_children(parent, context);
+        self.exit_active_inside(parent, context);
+        if self.nodes[parent].stack.is_some() && presence != Presence::Active {
+            self.exit_stack(parent, context);
         }
-
-        // Only now: states on the way may have been suspended, with stacks of their own.
-        let mut id = target;
-        while id != branch {
-            self.stack(id);
-            id = self.nodes[id].parent;
-        }
-        self.stack(branch);
-        self.enter(branch, context);
-    }
-
-    pub fn push(&mut self, target: NodeId, context: &mut G::Context<'_>) {
-        if !self.parent_is_active(target) {
-            return self.go(target, context);
-        }
-        let parent = self.nodes[target].parent;
-        if self.nodes[target].presence() == Presence::Absent {
-            self.suspend_inside(parent, context);
-        }
-        while self.nodes[target].presence() != Presence::Absent
-            && let Some(top) = self.nodes[parent].top
-        {
-            self.exit(top, context);
-        }
-        self.stack(target);
+        self.nodes[parent].child = Some(target);
         self.enter(target, context);
     }
 
+    #[inline(never)]
+    pub fn push(&mut self, target: NodeId, context: &mut G::Context<'_>) {
+        let Node { parent, presence, .. } = self.nodes[target];
+        if presence == Presence::Active || self.nodes[parent].presence != Presence::Active {
+            return self.go(target, context);
+        }
+        if presence == Presence::Suspended {
+            self.exit_active_inside(parent, context);
+            while let Some(top) = self.unstack(parent) {
+                self.exit_suspended(top, context);
+                if top == target {
+                    break;
+                }
+            }
+        } else {
+            self.suspend_inside(parent, context);
+        }
+        self.nodes[parent].child = Some(target);
+        self.enter(target, context);
+    }
+
+    #[inline(never)]
     pub fn pop(&mut self, asker: NodeId, context: &mut G::Context<'_>) {
-        if let Some(popped) = self.popped_by(asker) {
-            self.exit(popped, context);
-            self.resume_inside(self.nodes[popped].parent, context);
+        let Some(parent) = self.stack_to_pop(asker) else { return };
+        self.exit_active_inside(parent, context);
+        self.nodes[parent].child = self.unstack(parent);
+        while let Some(child) = self.nodes[self.leaf].child {
+            self.nodes[child].resume(self.now, context);
+            self.leaf = child;
         }
     }
 
-    fn is_possible(&self, request: Move, asker: NodeId) -> bool {
-        !matches!(request.0, MoveKind::Pop) || self.popped_by(asker).is_some()
+    /// Goes to a state whose parent is not active.
+    #[inline(never)]
+    fn go_across(&mut self, target: NodeId, context: &mut G::Context<'_>) {
+        let mut ancestor = self.nodes[target].parent;
+        while self.nodes[ancestor].presence != Presence::Active {
+            ancestor = self.nodes[ancestor].parent;
+        }
+        self.exit_active_inside(ancestor, context);
+        if self.nodes[ancestor].stack.is_some() {
+            self.exit_stack(ancestor, context);
+        }
+
+        // The way is marked only now, as it may lead through states that were suspended.
+        let mut branch = target;
+        loop {
+            let parent = self.nodes[branch].parent;
+            self.nodes[parent].child = Some(branch);
+            if parent == ancestor {
+                return self.enter(branch, context);
+            }
+            branch = parent;
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn ask_added_handlers(&mut self, id: NodeId, event: &G::Event, context: &mut G::Context<'_>) -> Option<Reply> {
+        let clock = self.nodes[id].clock(self.now, 0);
+        (0..self.nodes[id].added_handlers.len()).rev().find_map(|added| {
+            let reply = self.nodes[id].added_handlers[added](event, context, clock);
+            self.ends_bubbling(reply, id).then_some(reply)
+        })
+    }
+
+    #[inline]
+    fn ends_bubbling(&self, reply: Reply, asker: NodeId) -> bool {
+        match reply {
+            Reply::Pass => false,
+            Reply::Handled => true,
+            Reply::Move(request) => self.is_possible(request, asker),
+        }
     }
 
     fn if_possible(&self, request: Option<Move>, asker: NodeId) -> Option<(NodeId, Move)> {
         request.filter(|&request| self.is_possible(request, asker)).map(|request| (asker, request))
     }
 
-    /// The state that a pop would exit, if there is one to resume in its place.
-    fn popped_by(&self, asker: NodeId) -> Option<NodeId> {
-        let mut id = asker;
-        while self.nodes[id].below.is_none() {
-            if id == ROOT || self.nodes[id].catches_pop {
+    #[inline]
+    fn is_possible(&self, request: Move, asker: NodeId) -> bool {
+        !matches!(request.0, MoveKind::Pop) || self.stack_to_pop(asker).is_some()
+    }
+
+    /// The parent whose suspended child a pop would resume.
+    #[cold]
+    #[inline(never)]
+    fn stack_to_pop(&self, asker: NodeId) -> Option<NodeId> {
+        let mut node = &self.nodes[asker];
+        while self.nodes[node.parent].stack.is_none() {
+            if node.parent == ROOT || node.catches_pop {
                 return None;
             }
-            id = self.nodes[id].parent;
+            node = &self.nodes[node.parent];
         }
-        Some(id)
+        Some(node.parent)
     }
 
-    fn parent_is_active(&self, id: NodeId) -> bool {
-        self.nodes[self.nodes[id].parent].presence() == Presence::Active
-    }
-
-    /// Puts a state on top of its parent's stack.
-    fn stack(&mut self, id: NodeId) {
-        let parent = self.nodes[id].parent;
-        self.nodes[id].below = self.nodes[parent].top.replace(id);
-    }
-
-    /// Enters a state, then the children that are stacked already on the way to a target, then first children.
     #[inline]
     fn enter(&mut self, mut id: NodeId, context: &mut G::Context<'_>) {
         loop {
             let node = &mut self.nodes[id];
             node.enter(self.now, context);
-            let Some(child) = node.top.or(node.first_child) else { break };
-            node.top = Some(child);
+            let Some(child) = node.child else { break };
             id = child;
         }
         self.leaf = id;
     }
 
-    /// Exits the top of a stack, after everything inside it.
-    #[inline]
-    fn exit(&mut self, outermost: NodeId, context: &mut G::Context<'_>) {
-        let mut id = outermost;
-        loop {
+    /// Exits from the leaf outward. The stack of `ancestor` itself stays.
+    #[inline(always)]
+    fn exit_active_inside(&mut self, ancestor: NodeId, context: &mut G::Context<'_>) {
+        let mut id = self.leaf;
+        while id != ancestor {
+            if self.nodes[id].stack.is_some() {
+                self.exit_stack(id, context);
+            }
             let node = &mut self.nodes[id];
-            if let Some(child) = node.top {
-                id = child;
-                continue;
-            }
-            node.exit(self.now, context);
-            let (parent, below) = (node.parent, node.below.take());
-            self.nodes[parent].top = below;
-            if id == outermost {
-                return;
-            }
-            id = parent;
+            id = node.parent;
+            node.exit(node.clock(self.now, 0), context);
+        }
+        self.leaf = ancestor;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn exit_stack(&mut self, parent: NodeId, context: &mut G::Context<'_>) {
+        while let Some(top) = self.unstack(parent) {
+            self.exit_suspended(top, context);
         }
     }
 
-    #[inline]
-    fn exit_children(&mut self, parent: NodeId, context: &mut G::Context<'_>) {
-        while let Some(top) = self.nodes[parent].top {
-            self.exit(top, context);
+    /// The child that was active is the latest to have been suspended, so it goes before the stack.
+    fn exit_suspended(&mut self, id: NodeId, context: &mut G::Context<'_>) {
+        if let Some(child) = self.nodes[id].child {
+            self.exit_suspended(child, context);
         }
+        self.exit_stack(id, context);
+        let node = &mut self.nodes[id];
+        node.exit(node.suspended_clock(), context);
     }
 
+    /// Suspends the active child of `parent`, after the states inside it, and stacks it.
     fn suspend_inside(&mut self, parent: NodeId, context: &mut G::Context<'_>) {
         while self.leaf != parent {
-            let node = &mut self.nodes[self.leaf];
-            node.suspend(self.now, context);
-            self.leaf = node.parent;
+            let id = self.leaf;
+            self.nodes[id].suspend(self.now, context);
+            self.leaf = self.nodes[id].parent;
+            if self.leaf == parent {
+                self.nodes[id].below = self.nodes[parent].stack.replace(id);
+            }
         }
     }
 
-    fn resume_inside(&mut self, parent: NodeId, context: &mut G::Context<'_>) {
-        self.leaf = parent;
-        while let Some(child) = self.nodes[self.leaf].top {
-            self.nodes[child].resume(self.now, context);
-            self.leaf = child;
-        }
+    fn unstack(&mut self, parent: NodeId) -> Option<NodeId> {
+        let top = self.nodes[parent].stack?;
+        self.nodes[parent].stack = self.nodes[top].below.take();
+        Some(top)
     }
 }
