@@ -92,7 +92,7 @@ impl Value<'_> {
             (Self::Bool(value), Type::Bool) => value.to_word(),
             (Self::Int(value), Type::Int) => value.to_word(),
             (Self::Int(value), Type::Float) => crate::ops::widen(value).to_word(),
-            (Self::Float(value), Type::Float) => crate::ops::canonical(value).to_word(),
+            (Self::Float(value), Type::Float) => value.to_word(),
             (Self::Duration(value), Type::Duration) => value.to_word(),
             (Self::Id(value), Type::Id) => value,
             _ => return None,

@@ -14,16 +14,17 @@ use super::host::Host;
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{Commas, FunctionId, Outline, SlotId};
-use crate::plan::{Life, Plan, Program, Slot};
-use crate::runtime::{Backend, Choice, Cycle, Entry, Held, Needs, Phase, Plays, Queue};
+use crate::plan::{Constant, Life, Plan, Program, Slot};
+use crate::runtime::{Backend, Choice, Cycle, Entry, Held, Needs, Phase, Plays, Queue, set_input};
 
 /// A plan as bytecode.
 #[derive(Debug)]
 pub struct Image {
     /// The chart's names and shape.
     pub outline: Outline,
-    /// The slot of the random generator, if the chart draws.
-    pub generator: Option<SlotId>,
+    /// The chart's constants.
+    pub constants: Vec<Constant>,
+    generator: Option<SlotId>,
     pub(super) strings: Vec<String>,
     needs: Needs,
     slots: Vec<Slot>,
@@ -40,8 +41,8 @@ impl Image {
     pub fn new(plan: Plan, bare: &Program) -> Self {
         let base = EVENT_VALUES as usize + plan.needs.event_values;
         let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
-        let Plan { outline, needs, slots, generator, strings, .. } = plan;
-        Self { outline, generator, strings, needs, slots, base, observed, bare }
+        let Plan { outline, needs, slots, generator, strings, constants, .. } = plan;
+        Self { outline, constants, generator, strings, needs, slots, base, observed, bare }
     }
 
     /// The memory of a machine that has never started.
@@ -51,10 +52,17 @@ impl Image {
         Memory { phase: Phase::Unstarted, registers, held: Held::new() }
     }
 
-    /// A slot of a machine.
+    /// Writes an input's slot.
     #[inline]
-    pub fn slot<'a>(&self, memory: &'a mut Memory, slot: SlotId) -> &'a mut u64 {
-        &mut memory.registers[self.base + slot.index()]
+    pub fn set_input(&self, memory: &mut Memory, slot: SlotId, word: u64) {
+        set_input(&mut memory.registers[self.base + slot.index()], word, &mut memory.phase);
+    }
+
+    /// Seeds the random generator, if the chart has one.
+    pub fn seed(&self, memory: &mut Memory, seed: u64) {
+        if let Some(slot) = self.generator {
+            memory.registers[self.base + slot.index()] = seed;
+        }
     }
 }
 

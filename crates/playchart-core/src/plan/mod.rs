@@ -13,6 +13,7 @@ use crate::observe::Signal;
 use crate::ops::Op;
 use crate::outline::{EventId, FunctionId, Outline, RuleId, SlotId};
 use crate::runtime::{Entry, Needs};
+use crate::value::Type;
 
 /// A checked chart, ready for either back end.
 #[derive(Clone, Debug)]
@@ -27,8 +28,21 @@ pub struct Plan {
     pub generator: Option<SlotId>,
     /// The text of each `str`, which programs hold by index.
     pub strings: Vec<String>,
+    /// For tools to show; the programs hold the values themselves.
+    pub constants: Vec<Constant>,
     /// The rules in their general form, with every note for an observer.
     pub program: Program,
+}
+
+/// A `const` of the chart.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Its value, in stored form.
+    pub word: u64,
 }
 
 /// How a value is computed with.
@@ -94,8 +108,6 @@ pub const ARGUMENT: Local = 1;
 /// A short program from a word to a word.
 #[derive(Clone, Debug, Default)]
 pub struct Proc {
-    /// What it does, for a reader of generated code.
-    pub name: String,
     /// How many locals it has, [`RESULT`] and [`ARGUMENT`] included.
     pub locals: u32,
     /// Whether it sets [`RESULT`]. If not, it gives zero.

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Expr, Proc, ProcId, Program, Stmt};
+use super::{Expr, Local, Place, Proc, ProcId, Program, Stmt};
 
 impl Expr {
     /// Visits this and everything inside it.
@@ -50,6 +50,70 @@ impl Stmt {
             }
             Self::While(_, body) | Self::Block(_, body) => block(body),
             _ => {}
+        }
+    }
+}
+
+impl Place {
+    fn local_mut(&mut self, visit: &mut impl FnMut(&mut Local)) {
+        if let Self::Local(local) = self {
+            visit(local);
+        }
+    }
+}
+
+impl Expr {
+    fn each_local_mut(&mut self, visit: &mut impl FnMut(&mut Local)) {
+        match self {
+            Self::Read(place) | Self::Within(place, _) => place.local_mut(visit),
+            Self::Chain(first, links) => {
+                first.each_local_mut(visit);
+                links
+                    .iter_mut()
+                    .filter_map(|(_, operand)| operand.as_mut())
+                    .for_each(|operand| operand.each_local_mut(visit));
+            }
+            Self::All(parts) | Self::Any(parts) | Self::Query(_, parts) => {
+                parts.iter_mut().for_each(|part| part.each_local_mut(visit))
+            }
+            Self::Random(_, bounds) => bounds.iter_mut().for_each(|bound| bound.each_local_mut(visit)),
+            Self::Call(_, argument) => argument.each_local_mut(visit),
+            Self::Const(..) | Self::Now | Self::Elapsed | Self::EventValue(..) => {}
+        }
+    }
+}
+
+impl Stmt {
+    /// Visits every mention of a local, here and inside.
+    pub fn each_local_mut<V: FnMut(&mut Local)>(&mut self, visit: &mut V) {
+        let block = |body: &mut [Self], visit: &mut V| body.iter_mut().for_each(|stmt| stmt.each_local_mut(visit));
+        match self {
+            Self::Set(place, value) => {
+                place.local_mut(visit);
+                value.each_local_mut(visit);
+            }
+            Self::Call(_, value) | Self::Leg(_, value) => value.each_local_mut(visit),
+            Self::Act(_, values) | Self::Raise(_, values) => {
+                values.iter_mut().for_each(|value| value.each_local_mut(visit))
+            }
+            Self::If(condition, then, otherwise) => {
+                condition.each_local_mut(visit);
+                block(then, visit);
+                block(otherwise, visit);
+            }
+            Self::Switch(place, arms, otherwise) => {
+                place.local_mut(visit);
+                arms.iter_mut().for_each(|(_, body)| block(body, visit));
+                block(otherwise, visit);
+            }
+            Self::While(condition, body) => {
+                condition.each_local_mut(visit);
+                block(body, visit);
+            }
+            Self::Block(_, body) => block(body, visit),
+            Self::Assume(place, _) => place.local_mut(visit),
+            Self::SignalLocked(_, holder) => visit(holder),
+            Self::Break(_) | Self::Discard(_) | Self::Choose(_) | Self::Finish | Self::Signal(_) => {}
         }
     }
 }

@@ -144,20 +144,6 @@ impl Phase {
             Self::Busy | Self::Finishing => Status::Poisoned,
         }
     }
-
-    /// Whether the chart's own state is active.
-    #[inline]
-    pub const fn is_running(self) -> bool {
-        matches!(self, Self::Running | Self::Stale)
-    }
-
-    /// Notes that an input has a new value.
-    #[inline]
-    pub fn input_changed(&mut self) {
-        if *self == Self::Running {
-            *self = Self::Stale;
-        }
-    }
 }
 
 /// A chart, as either back end runs it. The value is the shared part: nothing at all for generated code.

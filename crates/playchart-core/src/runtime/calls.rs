@@ -9,6 +9,7 @@ use crate::observe::Signal;
 use crate::ops::NEVER;
 use crate::outline::{EventId, StateId};
 use crate::status::Outcome;
+use crate::value::Word;
 
 const MOST_DEADLINES: u32 = 1_000_000;
 /// How far a tick may be from one frame and still count as one, in nanoseconds.
@@ -149,6 +150,14 @@ pub fn send<B: Plays<G>, G: ?Sized>(
             Ok(outcome)
         },
     )
+}
+
+/// Writes an input. A float is compared by its bits, so the same NaN again is no change.
+#[inline(always)]
+pub fn set_input<T: Word>(slot: &mut T, value: T, phase: &mut Phase) {
+    if core::mem::replace(slot, value).to_word() != value.to_word() && *phase == Phase::Running {
+        *phase = Phase::Stale;
+    }
 }
 
 /// Takes a `force` move and settles.

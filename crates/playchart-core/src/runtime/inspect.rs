@@ -13,12 +13,9 @@ pub fn is_active<B: Backend>(chart: B, data: &B::Data, state: StateId) -> bool {
     (u64::from(state.0)..=u64::from(info.last.0)).contains(&chart.read(data, info.cell))
 }
 
-/// Whether a state is active or suspended, so that its variables mean something.
+/// Whether a state other than the chart itself is active or suspended, so that its variables mean something.
 #[inline]
 pub fn is_alive<B: Backend>(chart: B, data: &B::Data, state: StateId) -> bool {
-    if state == StateId::CHART {
-        return B::phase(data).is_running();
-    }
     is_active(chart, data, state) || chart.outline().state(state).suspended.is_some_and(|s| chart.read(data, s) != 0)
 }
 

@@ -13,7 +13,7 @@ mod queue;
 mod settle;
 
 pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict};
-pub use calls::{goto, send, start, stop, tick};
+pub use calls::{goto, send, set_input, start, stop, tick};
 pub use choice::Choice;
 pub use cycle::Cycle;
 pub use held::Held;

@@ -1,0 +1,79 @@
+//! The built-in functions.
+
+use playchart_core::Type::{self, Bool, Duration, Float, Int};
+use playchart_core::ops::Op;
+
+use super::expr::Scope;
+use super::operators::{Typed, common, convert};
+use super::{Checker, all};
+use crate::model::Expr;
+use crate::syntax::ast::{self, ExprKind};
+
+pub(super) const BUILT_IN_FUNCTIONS: [&str; 10] =
+    ["active", "since", "abs", "int", "float", "seconds", "min", "max", "random", "clamp"];
+
+impl<'a> Checker<'a> {
+    pub(super) fn built_in(&mut self, name: &ast::Name, args: &'a [ast::Expr], scope: &Scope<'a, '_>) -> Option<Typed> {
+        let function = &*name.text;
+        let (count, form, takes) = match function {
+            "active" | "since" => (1, "State", "the name of a state"),
+            "abs" => (1, "x", "an `int` or a `float`"),
+            "int" | "float" => (1, "x", "a number or a `bool`; `seconds` converts a duration"),
+            "seconds" => (1, "d", "a duration"),
+            "clamp" => (3, "x, low, high", "all numbers or all durations"),
+            _ => (2, "a, b", "two numbers or two durations"),
+        };
+        if args.len() != count {
+            return self.wrong_count(name, count, args.len(), format!("write `{function}({form})`"));
+        }
+        if scope.constant && matches!(function, "active" | "since" | "random") {
+            return self.not_constant(name);
+        }
+        if scope.is_condition && function == "random" {
+            let help = "a condition is looked at again and again; draw into a `var` in `enter`, and test that";
+            return self.error(name.span, "`random` is not allowed in a guard, a `when`, a `lock` or a promise", help);
+        }
+        let result = match (function, &args[0].kind) {
+            ("active" | "since", ExprKind::Name(text)) => {
+                let state = self.state_named(scope.copy, &ast::Name { text: text.clone(), span: args[0].span })?;
+                Some(if function == "active" { (Expr::Active(state), Bool) } else { (Expr::Since(state), Duration) })
+            }
+            ("active" | "since", _) => None,
+            _ => calculate(function, all(args.iter().map(|arg| self.infer(arg, scope)))?),
+        };
+        let span = args[0].span.to(args[count - 1].span);
+        result.or_else(|| self.error(span, format!("`{function}` cannot take this"), format!("it takes {takes}")))
+    }
+}
+
+/// `None` if the types do not fit.
+fn calculate(function: &str, args: Vec<Typed>) -> Option<Typed> {
+    let ty = args.iter().try_fold(args.first()?.1, |ty, arg| common(ty, arg.1))?;
+    let mut args = args.into_iter().filter_map(|arg| convert(arg, ty));
+    let first = args.next()?;
+    Some(match (function, ty) {
+        ("abs", Int) => (first.then(Op::IntAbs, None), Int),
+        ("abs", Float) => (first.then(Op::FloatAbs, None), Float),
+        ("int", Int) | ("float", Float) | ("abs", Duration) => (first, ty),
+        ("int", Float) => (first.then(Op::FloatToInt, None), Int),
+        ("int", Bool) => (first.then(Op::BoolToInt, None), Int),
+        ("float", Int) => (first.then(Op::Widen, None), Float),
+        ("float", Bool) => (first.then(Op::BoolToInt, None).then(Op::Widen, None), Float),
+        ("seconds", Duration) => (first.then(Op::Seconds, None), Float),
+        ("min", _) => (first.then(bounds(ty)?.0, args.next()), ty),
+        ("max", _) => (first.then(bounds(ty)?.1, args.next()), ty),
+        ("clamp", _) => (first.then(bounds(ty)?.1, args.next()).then(bounds(ty)?.0, args.next()), ty),
+        ("random", Int | Float | Duration) => (Expr::Random(ty, Box::new([first, args.next()?])), ty),
+        _ => return None,
+    })
+}
+
+/// `min` and `max` for a type.
+fn bounds(ty: Type) -> Option<(Op, Op)> {
+    match ty {
+        Int => Some((Op::IntMin, Op::IntMax)),
+        Float => Some((Op::FloatMin, Op::FloatMax)),
+        Duration => Some((Op::WordMin, Op::WordMax)),
+        _ => None,
+    }
+}

@@ -1,0 +1,103 @@
+//! Works out each copy's constants, in whatever order they need each other.
+
+use std::collections::{HashMap, HashSet};
+
+use playchart_core::Type;
+use playchart_core::ops::Op;
+use playchart_core::plan::Constant;
+
+use super::expr::Scope;
+use super::{Checker, CopyId, Stored};
+use crate::model::Expr;
+use crate::syntax::ast::{self, ExprKind};
+
+impl<'a> Checker<'a> {
+    pub(super) fn evaluate_constants(&mut self, copy: CopyId) {
+        let mut definitions = HashMap::new();
+        let mut pending = Vec::new();
+        for item in &self.copies[copy].unit.tree.body {
+            let ast::Item::Const(name, value) = item else { continue };
+            match self.copies[copy].constants.get(&*name.text) {
+                Some(&(first, _)) => self.duplicate(name, "a constant", first),
+                None => {
+                    self.copies[copy].constants.insert(&name.text, (name.span, None));
+                    definitions.insert(&*name.text, (name, value));
+                    pending.push((&*name.text, false));
+                }
+            }
+        }
+        let arguments = self.arguments(copy);
+
+        // A walk with its own stack, since constants may form a chain of any length.
+        let (mut open, mut done) = (HashSet::new(), HashSet::new());
+        pending.reverse();
+        while let Some((text, needs_done)) = pending.pop() {
+            let (name, value) = definitions[text];
+            if needs_done {
+                let value = self.define(copy, value, arguments.get(text).copied());
+                self.copies[copy].constants.insert(text, (name.span, value));
+                let full = [&*self.copies[copy].prefix, text].concat();
+                self.model.constants.extend(value.map(|(ty, word)| Constant { name: full, ty, word }));
+                done.insert(text);
+            } else if open.insert(text) {
+                pending.push((text, true));
+                each_name(value, &mut |used| pending.extend(definitions.contains_key(used).then_some((used, false))));
+            } else if !done.contains(text) {
+                self.report(
+                    name.span,
+                    format!("`{text}` is defined by itself"),
+                    "give one constant of the cycle a value",
+                );
+            }
+        }
+    }
+
+    /// The values that a copy's user gives to its constants.
+    fn arguments(&mut self, copy: CopyId) -> HashMap<&'a str, &'a ast::Expr> {
+        let Some((user, chart, args)) = self.copies[copy].user else { return HashMap::new() };
+        self.distinct(args.iter().map(|(name, _)| name), "an argument");
+        for (name, _) in args {
+            if !self.copies[copy].constants.contains_key(&*name.text) {
+                let help = format!("an argument replaces a `const` of `{}`", chart.text);
+                let constants =
+                    |checker: &Self| -> Vec<&'a str> { checker.copies[copy].constants.keys().copied().collect() };
+                self.unknown::<()>(user, name, "constant", |checker| constants(checker), &help);
+            }
+        }
+        args.iter().map(|(name, value)| (&*name.text, value)).collect()
+    }
+
+    fn define(&mut self, copy: CopyId, value: &'a ast::Expr, argument: Option<&'a ast::Expr>) -> Option<Stored> {
+        let (default, ty) = self.infer(value, &Scope::constant(copy))?;
+        if ty == Type::Str {
+            return self.error(value.span, "a constant cannot be a `str`", "write the text in the call itself");
+        }
+        let word = match (argument, self.copies[copy].user) {
+            (Some(argument), Some((user, ..))) => self.constant(user, argument, ty)?,
+            _ => stored(default, ty)?,
+        };
+        Some((ty, word))
+    }
+
+    /// The stored form of an expression that must be made of constants.
+    pub(super) fn constant(&mut self, copy: CopyId, value: &'a ast::Expr, ty: Type) -> Option<u64> {
+        stored(self.expect(value, ty, &Scope::constant(copy))?, ty)
+    }
+}
+
+fn stored(value: Expr, ty: Type) -> Option<u64> {
+    if ty == Type::Float { value.then(Op::Canonical, None) } else { value }.constant()
+}
+
+fn each_name<'a>(value: &'a ast::Expr, visit: &mut impl FnMut(&'a str)) {
+    match &value.kind {
+        ExprKind::Name(name) => visit(name),
+        ExprKind::Not(inner) | ExprKind::Negate(inner) => each_name(inner, visit),
+        ExprKind::Call(_, args) => args.iter().for_each(|arg| each_name(arg, visit)),
+        ExprKind::Chain(first, links) => {
+            each_name(first, visit);
+            links.iter().for_each(|(_, operand)| each_name(operand, visit));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,252 @@
+//! Types of expressions.
+
+use playchart_core::ops::Op;
+use playchart_core::outline::{FunctionId, StateId, VarId};
+use playchart_core::{Type, Word};
+
+use super::builtins::BUILT_IN_FUNCTIONS;
+use super::names::Meaning;
+use super::operators::{self, Typed};
+use super::{Checker, CopyId, all};
+use crate::model::Expr;
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Operator};
+
+/// What an expression may use, where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a, 's> {
+    pub copy: CopyId,
+    pub state: StateId,
+    /// The names that a rule gives to its event's values. A type is `None` after an error.
+    pub event_values: &'s [(&'a str, Option<Type>)],
+    /// Only constants are allowed.
+    pub constant: bool,
+    /// It is inside `update`.
+    pub has_dt: bool,
+    /// A back end may evaluate it any number of times, so it must not draw.
+    pub is_condition: bool,
+    /// The variable whose first value it is. That one and later ones have none yet.
+    pub initializes: Option<VarId>,
+}
+
+impl Scope<'_, '_> {
+    pub fn new(copy: CopyId, state: StateId) -> Self {
+        Self { copy, state, event_values: &[], constant: false, has_dt: false, is_condition: false, initializes: None }
+    }
+
+    pub fn constant(copy: CopyId) -> Self {
+        Self { constant: true, ..Self::new(copy, StateId::CHART) }
+    }
+}
+
+fn with_article(ty: Type) -> String {
+    format!("{} `{ty}`", if matches!(ty, Type::Int | Type::Id) { "an" } else { "a" })
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn condition(&mut self, value: &'a ast::Expr, scope: &Scope<'a, '_>) -> Option<Expr> {
+        self.expect(value, Type::Bool, &Scope { is_condition: true, ..*scope })
+    }
+
+    pub(super) fn expect(&mut self, value: &'a ast::Expr, wanted: Type, scope: &Scope<'a, '_>) -> Option<Expr> {
+        let typed = self.infer(value, scope)?;
+        if let (Type::Duration, Some(number)) = (wanted, bare_number(value)) {
+            let help = format!("write `{number}s`, `{number}ms` or `{number} frames`");
+            return self.error(value.span, format!("`{number}` has no unit, and a duration is needed here"), help);
+        }
+        self.convert(typed, wanted, value.span)
+    }
+
+    pub(super) fn convert(&mut self, typed: Typed, wanted: Type, span: Span) -> Option<Expr> {
+        let found = typed.1;
+        operators::convert(typed, wanted).or_else(|| {
+            let help = match (wanted, found) {
+                (Type::Duration, Type::Int | Type::Float) => "multiply it by a unit, as in `n * 1s`",
+                (Type::Int, Type::Float | Type::Bool) => "convert it with `int(...)`",
+                (Type::Float | Type::Int, Type::Duration) => "convert it with `seconds(...)`",
+                (Type::Bool, Type::Int | Type::Float | Type::Duration) => "compare it with something, as in `x > 0`",
+                (Type::Str, _) => "write text in double quotes",
+                (Type::Id, _) => "an `id` has no literals; take it from an input, an event or a query",
+                _ => "change the value, or the type in the declaration",
+            };
+            self.error(span, format!("expected {}, found {}", with_article(wanted), with_article(found)), help)
+        })
+    }
+
+    pub(super) fn infer(&mut self, value: &'a ast::Expr, scope: &Scope<'a, '_>) -> Option<Typed> {
+        let literal = |ty, word| Some((Expr::Const(ty, word), ty));
+        match &value.kind {
+            ExprKind::Error => None,
+            ExprKind::Bool(truth) => literal(Type::Bool, truth.to_word()),
+            ExprKind::Int(number) => literal(Type::Int, number.to_word()),
+            ExprKind::Float(number) => literal(Type::Float, number.to_word()),
+            ExprKind::Duration(digits, unit) => match unit.nanoseconds(digits, self.model.frame) {
+                Some(nanoseconds) => literal(Type::Duration, nanoseconds),
+                None => self.error(value.span, "this duration is too long", "the longest is about 584 years"),
+            },
+            ExprKind::Str(text) => {
+                let strings = &mut self.model.strings;
+                let index = self.strings.entry(text).or_insert_with(|| {
+                    strings.push(text.clone());
+                    strings.len() as u64 - 1
+                });
+                literal(Type::Str, *index)
+            }
+            ExprKind::Name(name) => self.value(name, value.span, scope),
+            ExprKind::Call(name, args) => self.call(name, args, scope),
+            ExprKind::Not(inner) => Some((self.expect(inner, Type::Bool, scope)?.then(Op::Not, None), Type::Bool)),
+            ExprKind::Negate(inner) => match self.infer(inner, scope)? {
+                (inner, Type::Int) => Some((inner.then(Op::IntNeg, None), Type::Int)),
+                (inner, Type::Float) => Some((inner.then(Op::FloatNeg, None), Type::Float)),
+                (_, ty) => self.error(value.span, format!("{} cannot be negative", with_article(ty)), "remove the `-`"),
+            },
+            ExprKind::Chain(first, links) => self.chain(first, links, scope),
+        }
+    }
+
+    fn chain(
+        &mut self,
+        first: &'a ast::Expr,
+        links: &'a [(Operator, ast::Expr)],
+        scope: &Scope<'a, '_>,
+    ) -> Option<Typed> {
+        if let Some(&(logic @ (Operator::And | Operator::Or), _)) = links.first() {
+            let terms = [first].into_iter().chain(links.iter().map(|(_, term)| term));
+            let terms = all(terms.map(|term| self.expect(term, Type::Bool, scope)))?;
+            return Some((if logic == Operator::And { Expr::All(terms) } else { Expr::Any(terms) }, Type::Bool));
+        }
+        let mut left = self.infer(first, scope);
+        for (operator, operand) in links {
+            let both = left.zip(self.infer(operand, scope));
+            left = both.and_then(|(left, right)| self.operate(*operator, left, right, first.span.to(operand.span)));
+        }
+        left
+    }
+
+    pub(super) fn operate(&mut self, operator: Operator, left: Typed, right: Typed, span: Span) -> Option<Typed> {
+        let (a, b) = (left.1, right.1);
+        operators::apply(operator, left, right).or_else(|| {
+            let message =
+                format!("there is no `{}` for {} and {}", operator.symbol(), with_article(a), with_article(b));
+            self.error(span, message, operators::remedy(operator, a, b))
+        })
+    }
+
+    fn value(&mut self, text: &'a str, span: Span, scope: &Scope<'a, '_>) -> Option<Typed> {
+        if let Some(index) = scope.event_values.iter().position(|&(name, _)| name == text) {
+            return scope.event_values[index].1.map(|ty| (Expr::EventValue(ty, index as u32), ty));
+        }
+        let name = || ast::Name { text: text.into(), span };
+        match (self.find_value(scope.copy, scope.state, text).map(|found| found.0), text) {
+            (Some(meaning @ Meaning::Constant(_)), _) => self.read(meaning),
+            _ if scope.constant => {
+                let constants =
+                    |checker: &Self| -> Vec<&'a str> { checker.copies[scope.copy].constants.keys().copied().collect() };
+                let help = "this is worked out before the game runs, so it can use only literals and constants";
+                self.unknown(scope.copy, &name(), "constant", |checker| constants(checker), help)
+            }
+            (Some(Meaning::Var(id)), _) if scope.initializes.is_some_and(|var| id >= var) => self.error(
+                span,
+                format!("`{text}` has no value yet"),
+                "a `var` starts from earlier ones only; move it up",
+            ),
+            (Some(meaning), _) => self.read(meaning),
+            (None, "time") => Some((Expr::Time(scope.state), Type::Duration)),
+            (None, "done") => Some((Expr::Done(scope.state), Type::Bool)),
+            (None, "dt") if scope.has_dt => Some((Expr::Dt, Type::Duration)),
+            (None, "dt") => {
+                self.error(span, "`dt` exists only in `update`", "`time` says how long the state has been active")
+            }
+            (None, _) => {
+                let nearby = scope.event_values.iter().map(|value| value.0).chain(["time", "done", "true", "false"]);
+                self.unknown_value(scope.copy, &name(), &nearby.collect::<Vec<_>>())
+            }
+        }
+    }
+
+    fn call(&mut self, name: &'a ast::Name, args: &'a [ast::Expr], scope: &Scope<'a, '_>) -> Option<Typed> {
+        let built_in = BUILT_IN_FUNCTIONS.contains(&&*name.text);
+        if scope.constant && (!built_in || self.find_function(scope.copy, &name.text).is_some()) {
+            return self.not_constant(name);
+        }
+        let Some(id) = self.find_function(scope.copy, &name.text) else {
+            if built_in {
+                return self.built_in(name, args, scope);
+            }
+            if matches!(&*name.text, "time" | "done" | "dt")
+                || self.find_value(scope.copy, scope.state, &name.text).is_some()
+            {
+                return self.error(
+                    name.span,
+                    format!("`{}` is a value, not a query", name.text),
+                    "remove the brackets",
+                );
+            }
+            let help = format!("declare it at the top level: `query {}() -> bool;`", name.text);
+            return self.unknown(
+                scope.copy,
+                name,
+                "query",
+                |checker| checker.function_names(&BUILT_IN_FUNCTIONS),
+                &help,
+            );
+        };
+        let Some(result) = self.model.functions[id.index()].result else {
+            return self.error(
+                name.span,
+                format!("the action `{}` gives no value", name.text),
+                "declare it as a `query`",
+            );
+        };
+        Some((Expr::Query(id, self.function_args(id, name, args, scope)?), result))
+    }
+
+    pub(super) fn function_names<'s>(&'s self, extra: &[&'s str]) -> Vec<&'s str> {
+        self.functions.keys().chain(extra).copied().collect()
+    }
+
+    pub(super) fn not_constant<T>(&mut self, name: &ast::Name) -> Option<T> {
+        let help = "this is worked out before the game runs; use a `var` for a value that is not";
+        self.error(name.span, format!("`{}(...)` is not a constant", name.text), help)
+    }
+
+    pub(super) fn function_args(
+        &mut self,
+        id: FunctionId,
+        name: &ast::Name,
+        args: &'a [ast::Expr],
+        scope: &Scope<'a, '_>,
+    ) -> Option<Vec<Expr>> {
+        let types = self.fitting(name, args.len(), |model| &model.functions[id.index()].params)?;
+        all(args.iter().zip(types).map(|(arg, ty)| self.expect(arg, ty, scope)))
+    }
+
+    /// The types of some parameters, if there are `given` of them.
+    pub(super) fn fitting(
+        &mut self,
+        name: &ast::Name,
+        given: usize,
+        params: impl FnOnce(&crate::model::Model) -> &[(crate::model::Name, Type)],
+    ) -> Option<Vec<Type>> {
+        let params = params(&self.model);
+        if params.len() == given {
+            return Some(params.iter().map(|param| param.1).collect());
+        }
+        let declared: Vec<_> = params.iter().take(20).map(|(name, ty)| format!("{}: {ty}", name.text)).collect();
+        let help = format!("it is declared as `{}({})`", name.text, declared.join(", "));
+        self.wrong_count(name, params.len(), given, help)
+    }
+
+    pub(super) fn wrong_count<T>(&mut self, name: &ast::Name, wanted: usize, given: usize, help: String) -> Option<T> {
+        let plural = if wanted == 1 { "" } else { "s" };
+        self.error(name.span, format!("`{}` takes {wanted} value{plural}, not {given}", name.text), help)
+    }
+}
+
+fn bare_number(value: &ast::Expr) -> Option<String> {
+    match value.kind {
+        ExprKind::Int(number) => Some(number.to_string()),
+        ExprKind::Float(number) => Some(number.to_string()),
+        _ => None,
+    }
+}

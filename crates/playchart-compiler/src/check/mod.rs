@@ -1,0 +1,145 @@
+//! Syntax trees to a model: places sub-charts, resolves names and checks types, collecting every error.
+//!
+//! A part with an error is left out and gives `None`, so that it causes no further ones.
+
+mod body;
+mod builtins;
+mod constants;
+mod declare;
+mod expr;
+mod moves;
+mod names;
+mod operators;
+mod place;
+
+use std::collections::{HashMap, HashSet};
+
+use playchart_core::Type;
+use playchart_core::outline::{EventId, FunctionId, InputId, StateId, VarId};
+
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::load::Unit;
+use crate::model::Model;
+use crate::source::Span;
+use crate::syntax::ast;
+use names::Joined;
+
+/// Checks the first unit. The model is whole only if no error was added.
+pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors) -> Option<Model> {
+    let mut checker = Checker {
+        units,
+        errors,
+        model: Model::default(),
+        copies: Vec::new(),
+        bodies: Vec::new(),
+        states: HashMap::new(),
+        events: HashMap::new(),
+        functions: HashMap::new(),
+        inputs: HashMap::new(),
+        vars: HashMap::new(),
+        own_vars: HashMap::new(),
+        strings: HashMap::new(),
+        push_failed: false,
+        untyped: HashSet::new(),
+        pops: Vec::new(),
+        placed_bytes: 0,
+        suggestion_budget: names::SUGGESTION_BUDGET,
+    };
+    checker.place_chart(units.first()?.as_ref()?)?;
+    checker.agree_on_rate();
+    // These come first because they hide built-in functions, from constants too.
+    checker.declare_functions();
+    (0..checker.copies.len()).for_each(|copy| checker.evaluate_constants(copy));
+    checker.declare_values_and_events();
+    (0..checker.model.states.len() as u32).for_each(|state| checker.check_state(StateId(state)));
+    checker.resolve_pops();
+    Some(checker.model)
+}
+
+/// The index of a [`Copy`]; the chart that was asked for is 0.
+type CopyId = usize;
+
+/// A constant's type and its value in stored form.
+type Stored = (Type, u64);
+
+/// One file, placed once. Copies are numbered as states are, so those inside one are a range.
+struct Copy<'a> {
+    unit: &'a Unit,
+    /// The state that stands for its chart.
+    root: StateId,
+    /// What its states' names start with.
+    prefix: String,
+    /// The copy that placed it, and with what arguments.
+    user: Option<(CopyId, &'a ast::Name, &'a ast::Args)>,
+    /// The last copy inside it, or itself.
+    last: CopyId,
+    /// A value is `None` after an error.
+    constants: HashMap<&'a str, (Span, Option<Stored>)>,
+    /// Whether a sub-chart that it needs is missing, so that any name might be declared.
+    incomplete: bool,
+}
+
+/// Some of a state's items. A placed sub-chart has two such: the chart's own, then the user's.
+#[derive(Clone, Copy)]
+struct Body<'a> {
+    copy: CopyId,
+    items: &'a [ast::Item],
+}
+
+struct Checker<'a> {
+    units: &'a [Option<Unit>],
+    errors: &'a mut Errors,
+    model: Model,
+    copies: Vec<Copy<'a>>,
+    /// For each state.
+    bodies: Vec<Vec<Body<'a>>>,
+    states: HashMap<String, StateId>,
+    events: HashMap<&'a str, Joined<EventId>>,
+    functions: HashMap<&'a str, Joined<FunctionId>>,
+    inputs: HashMap<&'a str, Joined<InputId>>,
+    /// The variables of each name that a copy can see. None hides another, so their states are disjoint and ascending.
+    vars: HashMap<(CopyId, &'a str), Vec<VarId>>,
+    /// The variables by the state that declares them.
+    own_vars: HashMap<(StateId, &'a str), VarId>,
+    strings: HashMap<&'a str, u64>,
+    /// Some `push` names no state, so a `pop` that seems stranded may not be.
+    push_failed: bool,
+    /// Names that were declared with a type that does not exist.
+    untyped: HashSet<&'a str>,
+    /// Each `pop` by its rule's index. Its state is known only once every `push` is.
+    pops: Vec<(usize, Span)>,
+    placed_bytes: usize,
+    suggestion_budget: usize,
+}
+
+impl Checker<'_> {
+    /// Reports an error, and gives `None` for the part that has it.
+    fn error<T>(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+        self.errors.add(Diagnostic::at(span, message).help(help));
+        None
+    }
+
+    fn report(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.error::<()>(span, message, help);
+    }
+
+    fn duplicate(&mut self, name: &ast::Name, what: &str, first: Span) {
+        let error = Diagnostic::at(name.span, format!("there is already {what} named `{}`", name.text));
+        self.errors.add(error.related(first, "the other one").help("rename or remove one of them"));
+    }
+
+    /// Reports each name that a list repeats.
+    fn distinct<'n>(&mut self, names: impl IntoIterator<Item = &'n ast::Name>, what: &str) {
+        let mut seen = HashMap::new();
+        for name in names {
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.duplicate(name, what, first);
+            }
+        }
+    }
+}
+
+/// Checks every item, even after one fails, so that all their errors are reported.
+fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    items.collect::<Vec<_>>().into_iter().collect()
+}

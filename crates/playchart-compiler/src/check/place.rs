@@ -1,0 +1,164 @@
+//! Builds the tree of states, with a copy of each sub-chart in its place.
+
+use std::collections::HashMap;
+
+use playchart_core::outline::StateId;
+
+use super::{Body, Checker, Copy, CopyId};
+use crate::diagnostic::Diagnostic;
+use crate::load::Unit;
+use crate::model::{Initial, Name, State, StateKind};
+use crate::source::Span;
+use crate::syntax::literal::{DEFAULT_RATE, frame_length};
+use crate::syntax::{MOST_NESTING, ast};
+use crate::text::MOST_BYTES;
+
+const MOST_STATES: usize = 50_000;
+/// Sub-charts of sub-charts multiply, so a few small files could otherwise fill the memory.
+const MOST_PLACED_BYTES: usize = 4 * MOST_BYTES;
+
+impl<'a> Checker<'a> {
+    /// `None` if a limit was passed, after which nothing else is checked.
+    pub(super) fn place_chart(&mut self, unit: &'a Unit) -> Option<()> {
+        let name = Name { text: unit.tree.name.text.clone(), span: unit.tree.name.span };
+        self.add_state(name, StateKind::Plain, StateId::CHART, Vec::new());
+        self.place_copy(unit, StateId::CHART, String::new(), None, 0)
+    }
+
+    fn add_state(&mut self, name: Name, kind: StateKind, parent: StateId, was: Vec<String>) -> StateId {
+        let id = StateId(self.model.states.len() as u32);
+        self.model.states.push(State {
+            name,
+            was,
+            kind,
+            parent,
+            last: id,
+            children: Vec::new(),
+            vars: 0..0,
+            rules: 0..0,
+            initial: Initial::First,
+            lock: None,
+            defers: Vec::new(),
+            hooks: Default::default(),
+            promises: Vec::new(),
+        });
+        self.bodies.push(Vec::with_capacity(1));
+        id
+    }
+
+    fn place_copy(
+        &mut self,
+        unit: &'a Unit,
+        root: StateId,
+        prefix: String,
+        user: Option<(CopyId, &'a ast::Name, &'a ast::Args)>,
+        depth: u32,
+    ) -> Option<()> {
+        let copy = self.copies.len();
+        let incomplete = unit.uses.iter().any(|used| used.is_none_or(|file| self.units[file].is_none()));
+        self.copies.push(Copy { unit, root, prefix, user, last: copy, constants: HashMap::new(), incomplete });
+        self.place_children(root, Body { copy, items: &unit.tree.body }, depth)?;
+        self.copies[copy].last = self.copies.len() - 1;
+        Some(())
+    }
+
+    fn place_children(&mut self, parent: StateId, body: Body<'a>, depth: u32) -> Option<()> {
+        self.bodies[parent.index()].push(body);
+        for item in body.items {
+            if let ast::Item::State(state) = item {
+                self.place_state(state, parent, body.copy, depth + 1)?;
+            }
+        }
+        self.model.states[parent.index()].last = StateId(self.model.states.len() as u32 - 1);
+        Some(())
+    }
+
+    fn place_state(&mut self, state: &'a ast::State, parent: StateId, copy: CopyId, depth: u32) -> Option<()> {
+        let span = state.name.span;
+        self.count(span, depth, self.copies[copy].prefix.len() * (1 + state.was.len()))?;
+        let full = |name: &ast::Name| [&*self.copies[copy].prefix, &name.text].concat();
+        let (text, was) = (full(&state.name), state.was.iter().map(full).collect());
+        let id = self.add_state(Name { text: text.clone(), span }, state.kind, parent, was);
+        self.count(span, depth, 0)?;
+        self.model.states[parent.index()].children.push(id);
+        let first = *self.states.entry(text.clone()).or_insert(id);
+        // The states of two copies with one name clash too, but that says nothing new.
+        if first != id && self.model.state(first).name.span != span {
+            self.duplicate(&state.name, "a state", self.model.state(first).name.span);
+        }
+        match self.model.state(parent).kind {
+            StateKind::Final => self.report(span, "a `final` state has no children", "make its parent a plain `state`"),
+            StateKind::Parallel if state.kind == StateKind::Final => {
+                self.report(span, "a `final` state cannot be a region", "put it inside one of the regions");
+            }
+            _ => {}
+        }
+        if let Some((chart, args)) = &state.sub_chart {
+            match self.used_chart(copy, chart) {
+                Some(unit) => {
+                    let names = unit.tree.body.iter().filter(|item| matches!(item, ast::Item::Const(..))).count();
+                    self.count(span, depth, unit.bytes + names * text.len())?;
+                    self.place_copy(unit, id, text + ".", Some((copy, chart, args)), depth)?;
+                }
+                None => self.copies[copy].incomplete = true,
+            }
+        }
+        self.place_children(id, Body { copy, items: &state.body }, depth)
+    }
+
+    fn count(&mut self, span: Span, depth: u32, bytes: usize) -> Option<()> {
+        self.placed_bytes += bytes;
+        let message = if self.model.states.len() - 1 > MOST_STATES {
+            "the chart has more states than the limit of 50,000".into()
+        } else if depth > MOST_NESTING {
+            format!("states nest deeper than the limit of {MOST_NESTING}")
+        } else if self.placed_bytes > MOST_PLACED_BYTES {
+            "the copies of the sub-charts are larger than the limit of 64 MiB".into()
+        } else {
+            return Some(());
+        };
+        self.error(span, message, "this counts every copy of every sub-chart; split the chart into several")
+    }
+
+    fn used_chart(&mut self, copy: CopyId, name: &ast::Name) -> Option<&'a Unit> {
+        let (user, units) = (self.copies[copy].unit, self.units);
+        let used = || user.uses.iter().flatten().filter_map(|&file| units[file].as_ref());
+        let mut matches = used().filter(|unit| unit.tree.name.text == name.text);
+        let Some(found) = matches.next() else {
+            let help = "name its file at the top: `use \"file.chart\";`";
+            return self.unknown(copy, name, "chart", |_| used().map(|unit| &*unit.tree.name.text).collect(), help);
+        };
+        if let Some(other) = matches.find(|&other| !std::ptr::eq(other, found)) {
+            self.duplicate(&other.tree.name, "a used chart", found.tree.name.span);
+        }
+        Some(found)
+    }
+
+    /// A sub-chart with no `rate` and no frames fits any user.
+    pub(super) fn agree_on_rate(&mut self) {
+        let mut chart_rate = DEFAULT_RATE;
+        for copy in 0..self.copies.len() {
+            let Copy { unit, user, .. } = self.copies[copy];
+            let mut declared = None;
+            for item in &unit.tree.body {
+                let &ast::Item::Rate(rate, span) = item else { continue };
+                if let Some((_, first)) = declared.replace((rate, span)) {
+                    let error = Diagnostic::at(span, "the chart has a `rate` already").related(first, "the other one");
+                    self.errors.add(error.help("remove one of them"));
+                }
+            }
+            let counts_frames = declared.is_some() || unit.tree.has_frames;
+            let rate = declared.map_or(DEFAULT_RATE, |(rate, _)| rate);
+            self.model.counts_frames |= counts_frames;
+            match user {
+                None => chart_rate = rate,
+                Some((_, name, _)) if counts_frames && rate != chart_rate => {
+                    let message = format!("`{}` has a rate of {rate}, but this chart has {chart_rate}", name.text);
+                    self.report(name.span, message, "declare the same `rate` in both files");
+                }
+                Some(_) => {}
+            }
+        }
+        self.model.frame = frame_length(chart_rate);
+    }
+}

@@ -1,0 +1,180 @@
+//! A compiled machine's memory, and how the run time reaches it.
+
+use std::fmt::{self, Formatter};
+
+use playchart_core::Type;
+use playchart_core::outline::{SlotId, StateId};
+use playchart_core::plan::{Life, Slot};
+
+use super::procs::{kind_type, literal};
+use super::{Printer, joined};
+
+/// A field of `Data` or `Work`: its name, its type and its first value.
+type Field = (String, String, String);
+
+fn part(used: bool, name: &str, ty: &str, first: &str) -> Option<Field> {
+    used.then(|| (name.into(), ty.into(), first.into()))
+}
+
+impl Printer<'_> {
+    /// The Rust type of a slot.
+    pub(super) fn storage(&self, slot: &Slot) -> &'static str {
+        match slot.kind {
+            _ if slot.holds_state && self.model.states.len() <= 1 << 8 => "u8",
+            _ if slot.holds_state => "u16",
+            kind => kind_type(kind),
+        }
+    }
+
+    fn is_active(&self, data: &str, state: StateId) -> String {
+        let info = self.plan.outline.state(state);
+        format!("matches!({data}.s{}, {}..={})", info.cell.0, state.0, info.last.0)
+    }
+
+    pub(super) fn is_alive(&self, data: &str, state: StateId) -> String {
+        let suspended = self.plan.outline.state(state).suspended.map(|flag| format!(" || {data}.s{}", flag.0));
+        self.is_active(data, state) + &suspended.unwrap_or_default()
+    }
+
+    fn slots(&self, wanted: impl Fn(Life) -> bool) -> impl Iterator<Item = (u32, &Slot)> {
+        (0..).zip(&self.plan.slots).filter(move |(_, slot)| wanted(slot.life))
+    }
+
+    fn slot_fields(&self, wanted: impl Fn(Life) -> bool) -> impl Iterator<Item = Field> {
+        self.slots(wanted)
+            .map(|(id, slot)| (format!("s{id}"), self.storage(slot).into(), literal(slot.kind, slot.initial)))
+    }
+
+    pub(super) fn backend(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let needs = &self.plan.needs;
+        let data = [
+            part(true, "phase", "Phase", "Phase::Unstarted"),
+            part(needs.clock, "now", "u64", "0"),
+            part(needs.held, "held", "Held", "Held::new()"),
+        ];
+        let work = [
+            part(needs.clock, "elapsed", "u64", "0"),
+            part(needs.event_values > 0, "values", &format!("[u64; {}]", needs.event_values), "[0; _]"),
+            part(needs.queue, "queue", "Queue", "Queue::new()"),
+            part(needs.choice, "choice", "Choice", "Choice::new()"),
+            part(needs.settles(), "cycle", "Cycle", "Cycle::new()"),
+        ];
+        let data: Vec<_> = data.into_iter().flatten().chain(self.slot_fields(|life| life != Life::Step)).collect();
+        let work: Vec<_> = work.into_iter().flatten().chain(self.slot_fields(|life| life == Life::Step)).collect();
+        for (name, fields) in [("Data", &data), ("Work", &work)] {
+            let declared = joined(fields.iter().map(|(name, ty, _)| format!("pub(super) {name}: {ty},")), "\n");
+            let first = joined(fields.iter().map(|(name, _, first)| format!("{name}: {first}")), ", ");
+            writeln!(out, "#[derive(Debug)]\npub(super) struct {name} {{\n{declared}\n}}")?;
+            writeln!(out, "impl {name} {{ pub(super) const fn new() -> Self {{ Self {{ {first} }} }} }}")?;
+            writeln!(out, "impl Default for {name} {{ fn default() -> Self {{ Self::new() }} }}")?;
+        }
+        // The derived `clone_from` would not reuse the memory of the held events.
+        let held = if needs.held { "held: self.held.clone(), " } else { "" };
+        let copies = joined(data.iter().map(|(name, ..)| format!("self.{name}.clone_from(&source.{name});")), " ");
+        writeln!(out, "impl Clone for Data {{\nfn clone(&self) -> Self {{ Self {{ {held}..*self }} }}")?;
+        writeln!(out, "fn clone_from(&mut self, source: &Self) {{ {copies} }}\n}}")?;
+        self.backend_impl(out)?;
+        self.plays_impl(out)?;
+        self.conversions(out)
+    }
+
+    fn backend_impl(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let needs = &self.plan.needs;
+        let values = if needs.event_values > 0 { "&mut work.values" } else { "&mut []" };
+        let reads =
+            joined(self.slots(|life| life != Life::Step).map(|(id, _)| format!("{id} => data.s{id}.to_word(),")), " ");
+        let resets = joined(
+            self.slots(|life| life == Life::Run).map(|(id, slot)| format!("data.s{id} = {};", literal(slot.kind, 0))),
+            " ",
+        );
+        let both = "<'a>(self, data: &'a mut Data, work: &'a mut Work)";
+        let methods = [
+            (true, "outline(&self) -> &Outline { &OUTLINE }".into()),
+            (true, format!("needs(&self) -> &Needs {{ &{needs:?} }}")),
+            (true, "phase(data: &Data) -> Phase { data.phase }".into()),
+            (true, "set_phase(data: &mut Data, phase: Phase) { data.phase = phase; }".into()),
+            (true, format!("event_values{both} -> &'a mut [u64] {{ {values} }}")),
+            (needs.clock, "now(data: &Data) -> u64 { data.now }".into()),
+            (needs.clock, "set_time(data: &mut Data, work: &mut Work, now: u64, elapsed: u64) { data.now = now; work.elapsed = elapsed; }".into()),
+            (needs.queue, format!("queue{both} -> Option<(&'a mut Queue, &'a mut [u64])> {{ Some((&mut work.queue, {values})) }}")),
+            (needs.held, format!("held{both} -> Option<(&'a mut Held, &'a mut [u64])> {{ Some((&mut data.held, {values})) }}")),
+            (needs.choice, "choice(work: &mut Work) -> Option<&mut Choice> { Some(&mut work.choice) }".into()),
+            (needs.settles(), "cycle(work: &mut Work) -> Option<&mut Cycle> { Some(&mut work.cycle) }".into()),
+        ];
+        writeln!(
+            out,
+            "#[derive(Clone, Copy)]\npub(super) struct Chart;\nimpl Backend for Chart {{\ntype Data = Data;\ntype Work = Work;"
+        )?;
+        methods
+            .iter()
+            .filter(|method| method.0)
+            .try_for_each(|(_, method): &(_, String)| writeln!(out, "#[inline(always)]\nfn {method}"))?;
+        writeln!(out, "fn read(self, data: &Data, slot: SlotId) -> u64 {{ match slot.0 {{ {reads} _ => 0 }} }}")?;
+        writeln!(out, "fn reset(self, data: &mut Data) {{ {resets} }}\n}}")?;
+        let cycle = if needs.settles() { "Some(&work.cycle)" } else { "None" };
+        writeln!(out, "pub(super) fn cycle(work: &Work) -> Option<&Cycle> {{ {cycle} }}")
+    }
+
+    fn plays_impl(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let arms = joined(
+            self.program
+                .entries
+                .iter()
+                .map(|(entry, id)| format!("Entry::{entry:?} => p{id}(argument, data, work, game),")),
+            "\n",
+        );
+        writeln!(out, "impl<G: Game + ?Sized> Plays<G> for Chart {{\n#[inline(always)]")?;
+        writeln!(
+            out,
+            "fn run(self, entry: Entry, argument: u64, data: &mut Data, work: &mut Work, game: &mut G) -> u64 {{"
+        )?;
+        writeln!(out, "match entry {{\n{arms}\n_ => 0,\n}}\n}}")?;
+        writeln!(
+            out,
+            "#[inline(always)]\nfn signal(self, game: &mut G, signal: Signal) {{ G::__signal(game, signal) }}"
+        )?;
+        writeln!(out, "#[inline(always)]\nfn wants_reasons(game: &G) -> bool {{ G::__wants_reasons(game) }}\n}}")
+    }
+
+    /// From the game's enums to ids and slots.
+    fn conversions(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (outline, names) = (&self.plan.outline, self.names);
+        let mut function = |head: &str, on: &str, arms: &mut dyn Iterator<Item = String>| {
+            writeln!(out, "#[inline(always)]\npub(super) fn {head} {{\nmatch {on} {{\n{}\n}}\n}}", joined(arms, "\n"))
+        };
+        let state = |id: StateId| format!("super::State::{}", names.states[id.index()]);
+        let events = || names.events.iter().zip(outline.events.iter());
+
+        let mut arms = outline.state_ids().map(|id| format!("{} => {id:?},", state(id)));
+        function("state_id(state: super::State) -> StateId", "state", &mut arms)?;
+        let mut arms = outline.state_ids().map(|id| format!("{} => {},", state(id), self.is_active("data", id)));
+        function("is(data: &Data, state: super::State) -> bool", "state", &mut arms)?;
+        let mut arms =
+            events().enumerate().map(|(id, (name, _))| format!("super::Event::{name} {{ .. }} => EventId({id}),"));
+        function("event_id(event: super::Event) -> EventId", "event", &mut arms)?;
+        let arms = events().filter(|(_, event)| !event.params().is_empty()).map(|(name, event)| {
+            let each = |form: fn(usize) -> String| joined((0..event.params().len()).map(form), " ");
+            let (fields, stores) =
+                (each(|at| format!("v{at},")), each(|at| format!("values[{at}] = v{at}.to_word();")));
+            format!("super::Event::{name}({fields}) => {{ {stores} }}")
+        });
+        function(
+            "event_values(event: super::Event, values: &mut [u64])",
+            "event",
+            &mut arms.chain(["_ => {}".into()]),
+        )?;
+        let mut arms = names.input_variants.iter().zip(outline.inputs.iter()).map(|(name, input)| {
+            let SlotId(slot) = input.slot;
+            let value = match input.ty {
+                Type::Duration => "value.to_word()",
+                _ => "value",
+            };
+            format!("super::Input::{name}(value) => set_input(&mut data.s{slot}, {value}, &mut data.phase),")
+        });
+        function("set(data: &mut Data, input: super::Input)", "input", &mut arms)?;
+
+        let seed = self.plan.generator.map_or(String::new(), |slot| format!("data.s{} = seed;", slot.0));
+        writeln!(out, "pub(super) fn seed(data: &mut Data, seed: u64) {{ {seed} }}")?;
+        writeln!(out, "pub(super) const STATES: &[super::State] = &[{}];", joined(outline.state_ids().map(state), ", "))
+    }
+}

@@ -1,0 +1,78 @@
+//! Prints a plan as Rust.
+
+mod api;
+mod backend;
+mod names;
+mod outline;
+mod procs;
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+
+use playchart_core::plan::{Plan, Program};
+
+use crate::diagnostic::{Errors, Report};
+use crate::model::Model;
+use crate::specialize::{Signals, specialize};
+use crate::{Origin, analyze, lower, with_deep_stack};
+use names::Names;
+
+/// The Rust for one chart.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// The name of the chart.
+    pub chart: String,
+    /// The name that its module has unless it is given one.
+    pub module: String,
+    /// The items of that module. They expect the `playchart` crate to be in scope there as `__playchart`.
+    pub items: String,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+/// Compiles a chart to Rust.
+///
+/// # Errors
+/// Every error in the chart, or else every pair of names that would be the same in Rust.
+pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
+    with_deep_stack(|| {
+        let model = analyze(origin)?;
+        let mut errors = Errors::default();
+        let names = Names::new(&model, &mut errors);
+        if !errors.is_empty() {
+            return Err(errors.into_report(model.sources));
+        }
+        let plan = lower::lower(&model);
+        let items = Printer { model: &model, names: &names, program: &specialize(&plan, Signals::Kept), plan: &plan }
+            .to_string();
+        let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
+        Ok(Generated { chart: model.states[0].name.text.clone(), module: names.module, items, files })
+    })
+}
+
+struct Printer<'a> {
+    model: &'a Model,
+    names: &'a Names,
+    plan: &'a Plan,
+    program: &'a Program,
+}
+
+impl fmt::Display for Printer<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.api(out)?;
+        out.write_str("\n// Printed from a plan, so it is not held to the style of code that people read.\n")?;
+        out.write_str(
+            "#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]\nmod plan {\n",
+        )?;
+        out.write_str("use super::__playchart::__private::*;\nuse super::Game;\n")?;
+        self.outline(out)?;
+        self.backend(out)?;
+        self.procs(out)?;
+        out.write_char('}')
+    }
+}
+
+/// The items with a separator between them.
+fn joined<T: fmt::Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}

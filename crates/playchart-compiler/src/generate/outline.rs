@@ -1,0 +1,55 @@
+//! The outline, as statics.
+
+use std::fmt::{self, Formatter};
+
+use playchart_core::outline::{Signature, ValueInfo};
+
+use super::{Printer, joined};
+
+fn text(text: &str) -> String {
+    format!("Cow::Borrowed(\"{}\")", text.escape_default())
+}
+
+/// Ids and types print in `Debug` as the Rust that builds them.
+fn list<T: fmt::Debug>(prefix: &str, items: &[T]) -> String {
+    format!("Cow::Borrowed(&[{}])", joined(items.iter().map(|item| format!("{prefix}{item:?}")), ", "))
+}
+
+fn signature(signature: &Signature) -> String {
+    let result = signature.result().map_or("None".into(), |ty| format!("Some(Type::{ty:?})"));
+    format!("Signature::new({}, {}, {result})", text(signature.name()), list("Type::", signature.params()))
+}
+
+fn value(ValueInfo { name, ty, state, slot }: &ValueInfo) -> String {
+    format!("ValueInfo {{ name: {}, ty: Type::{ty:?}, state: {state:?}, slot: {slot:?} }}", text(name))
+}
+
+impl Printer<'_> {
+    pub(super) fn outline(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let outline = &self.plan.outline;
+        let states = outline.states.iter().map(|state| {
+            let (name, parent, last, cell, suspended) = (text(&state.name), state.parent, state.last, state.cell, state.suspended);
+            format!("StateInfo {{ name: {name}, parent: {parent:?}, last: {last:?}, cell: {cell:?}, suspended: {suspended:?} }}")
+        });
+        let rules = outline.rules.iter().map(|rule| {
+            let (source, targets, events) = (rule.source, list("", &rule.targets), list("", &rule.events));
+            let rest = format!("listens: {}, continues: {}, line: {}", rule.listens, rule.continues, rule.line);
+            format!("RuleInfo {{ source: {source:?}, targets: {targets}, events: {events}, {rest} }}")
+        });
+        let tables: [(&str, &str, Vec<String>); 6] = [
+            ("states", "StateInfo", states.collect()),
+            ("events", "Signature", outline.events.iter().map(signature).collect()),
+            ("functions", "Signature", outline.functions.iter().map(signature).collect()),
+            ("inputs", "ValueInfo", outline.inputs.iter().map(value).collect()),
+            ("vars", "ValueInfo", outline.vars.iter().map(value).collect()),
+            ("rules", "RuleInfo", rules.collect()),
+        ];
+        let mut fields = String::new();
+        for (field, ty, rows) in &tables {
+            let table = format!("{}_TABLE", field.to_uppercase());
+            writeln!(out, "static {table}: [{ty}; {}] = [\n{}\n];", rows.len(), joined(rows, ",\n"))?;
+            fields += &format!("{field}: Cow::Borrowed(&{table}), ");
+        }
+        writeln!(out, "pub(super) static OUTLINE: Outline = Outline {{ {fields}frame: {} }};", outline.frame)
+    }
+}

@@ -1,0 +1,193 @@
+//! A plan's procedures, statement for statement.
+
+use std::fmt::{self, Formatter};
+
+use playchart_core::ops::Op;
+use playchart_core::outline::FunctionId;
+use playchart_core::plan::{ARGUMENT, Expr, Kind, Life, Place, RESULT, Range, Stmt};
+use playchart_core::runtime::Entry;
+use playchart_core::{Type, Word};
+
+use super::api::for_game;
+use super::{Printer, joined};
+use crate::lower::kind_of;
+
+/// More operations than this are printed one after another, since deep nesting overflows the Rust compiler's stack.
+const MOST_NESTED_CALLS: usize = 4;
+
+pub(super) fn kind_type(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Bool => "bool",
+        Kind::Int => "i32",
+        Kind::Float => "f32",
+        Kind::Word => "u64",
+        Kind::Str => "&str",
+    }
+}
+
+pub(super) fn literal(kind: Kind, word: u64) -> String {
+    match kind {
+        Kind::Bool => bool::from_word(word).to_string(),
+        Kind::Int => i32::from_word(word).to_string(),
+        Kind::Float => format!("f32::from_bits({word:#x})"),
+        Kind::Word | Kind::Str => word.to_string(),
+    }
+}
+
+fn pattern(Range { low, high }: Range) -> String {
+    if low == high { low.to_string() } else { format!("{low}..={high}") }
+}
+
+impl Printer<'_> {
+    pub(super) fn procs(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        // With no queue and nothing held, `send` is the only caller, and one function is faster than two.
+        let needs = &self.plan.needs;
+        let sole = self.program.entries.iter().find(|entry| entry.0 == Entry::Choose && !needs.queue && !needs.held);
+        for id in self.program.callees_first() {
+            let proc = &self.program.procs[id as usize];
+            let inline = if sole.is_some_and(|entry| entry.1 == id) { "inline(always)" } else { "inline" };
+            writeln!(out, "#[{inline}]")?;
+            writeln!(
+                out,
+                "fn p{id}<G: Game + ?Sized>(mut l{ARGUMENT}: u64, data: &mut Data, work: &mut Work, game: &mut G) -> u64 {{"
+            )?;
+            (0..proc.locals)
+                .filter(|&local| local != ARGUMENT)
+                .try_for_each(|local| writeln!(out, "let mut l{local} = 0_u64;"))?;
+            self.block(out, &proc.body)?;
+            writeln!(out, "l{RESULT}\n}}")?;
+        }
+        Ok(())
+    }
+
+    fn block(&self, out: &mut Formatter<'_>, body: &[Stmt]) -> fmt::Result {
+        body.iter().try_for_each(|stmt| self.stmt(out, stmt))
+    }
+
+    fn braced(&self, out: &mut Formatter<'_>, head: &str, body: &[Stmt]) -> fmt::Result {
+        writeln!(out, "{head} {{")?;
+        self.block(out, body)?;
+        writeln!(out, "}}")
+    }
+
+    fn stmt(&self, out: &mut Formatter<'_>, stmt: &Stmt) -> fmt::Result {
+        match stmt {
+            Stmt::Set(place, value) => match (self.narrow_type(*place), value.constant()) {
+                (Some(ty), None) => writeln!(out, "{} = {} as {ty};", self.place(*place), self.value(value)),
+                _ => writeln!(out, "{} = {};", self.place(*place), self.value(value)),
+            },
+            Stmt::Call(callee, argument) => writeln!(out, "p{callee}({}, data, work, game);", self.value(argument)),
+            Stmt::If(condition, then, otherwise) => {
+                self.braced(out, &format!("if {}", self.value(condition)), then)?;
+                if otherwise.is_empty() { Ok(()) } else { self.braced(out, "else", otherwise) }
+            }
+            Stmt::Switch(place, arms, otherwise) => {
+                writeln!(out, "match {} {{", self.place(*place))?;
+                arms.iter().try_for_each(|(range, body)| self.braced(out, &format!("{} =>", pattern(*range)), body))?;
+                self.braced(out, "_ =>", otherwise)?;
+                writeln!(out, "}}")
+            }
+            Stmt::While(condition, body) => self.braced(out, &format!("while {}", self.value(condition)), body),
+            Stmt::Block(label, body) => self.braced(out, &format!("'b{label}:"), body),
+            Stmt::Break(label) => writeln!(out, "break 'b{label};"),
+            Stmt::Assume(..) => Ok(()),
+            Stmt::Act(action, args) => writeln!(out, "{};", self.game_call(*action, args)),
+            Stmt::Raise(event, args) => {
+                let params = self.plan.outline.events[event.index()].params();
+                let words = args
+                    .iter()
+                    .zip(params)
+                    .map(|(arg, &ty)| format!("<{}>::to_word({})", kind_type(kind_of(ty)), self.value(arg)));
+                writeln!(out, "{{ let values = [{}]; work.queue.raise({event:?}, &values); }}", joined(words, ", "))
+            }
+            Stmt::Discard(events) => {
+                writeln!(out, "data.held.discard(&{events:?}, |event| G::__signal(game, Signal::Dropped(event)));")
+            }
+            Stmt::Choose(rule) => writeln!(out, "work.choice.choose({rule:?});"),
+            Stmt::Leg(number, leaves) => writeln!(out, "work.choice.leg({number}, {});", self.value(leaves)),
+            Stmt::Finish => writeln!(out, "data.phase = Phase::Finishing;"),
+            Stmt::Signal(signal) => writeln!(out, "G::__signal(game, Signal::{signal:?});"),
+            Stmt::SignalLocked(rule, by) => {
+                writeln!(out, "G::__signal(game, Signal::Locked({rule:?}, StateId(l{by} as u32)));")
+            }
+        }
+    }
+
+    fn place(&self, place: Place) -> String {
+        match place {
+            Place::Local(local) => format!("l{local}"),
+            Place::Slot(slot) if self.plan.slots[slot.index()].life == Life::Step => format!("work.s{}", slot.0),
+            Place::Slot(slot) => format!("data.s{}", slot.0),
+        }
+    }
+
+    /// The type of a place that holds words in fewer than 64 bits.
+    fn narrow_type(&self, place: Place) -> Option<&'static str> {
+        let Place::Slot(slot) = place else { return None };
+        Some(&self.plan.slots[slot.index()]).filter(|slot| slot.holds_state).map(|slot| self.storage(slot))
+    }
+
+    /// An expression that needs no brackets around it.
+    fn value(&self, value: &Expr) -> String {
+        let logic = |terms: &[Expr], operator, empty: bool| match terms {
+            [] => empty.to_string(),
+            _ if terms.len() <= 4 * MOST_NESTED_CALLS => {
+                format!("({})", joined(terms.iter().map(|term| self.value(term)), operator))
+            }
+            _ => {
+                let steps = terms.iter().map(|term| format!("let v = v{operator}{};", self.value(term)));
+                format!("({{ let v = {empty}; {} v }})", joined(steps, " "))
+            }
+        };
+        match value {
+            Expr::Const(Kind::Str, index) => format!("\"{}\"", self.plan.strings[*index as usize].escape_default()),
+            Expr::Const(kind, word) => literal(*kind, *word),
+            Expr::Read(place) if self.narrow_type(*place).is_some() => format!("u64::from({})", self.place(*place)),
+            Expr::Read(place) => self.place(*place),
+            Expr::Now => "data.now".into(),
+            Expr::Elapsed => "work.elapsed".into(),
+            Expr::EventValue(kind, index) => format!("{}::from_word(work.values[{index}])", kind_type(*kind)),
+            Expr::Within(place, range) => format!("matches!({}, {})", self.place(*place), pattern(*range)),
+            Expr::Chain(first, links) => self.chain(first, links),
+            Expr::All(terms) => logic(terms, " && ", true),
+            Expr::Any(terms) => logic(terms, " || ", false),
+            Expr::Query(query, args) => match self.plan.outline.functions[query.index()].result() {
+                Some(Type::Duration) => format!("Duration::to_word({})", self.game_call(*query, args)),
+                _ => self.game_call(*query, args),
+            },
+            Expr::Random(kind, bounds) => {
+                let (function, generator) =
+                    (format!("{kind:?}").to_lowercase(), self.plan.generator.map_or(0, |slot| slot.0));
+                let (a, b) = (self.value(&bounds[0]), self.value(&bounds[1]));
+                format!("({{ let (a, b) = ({a}, {b}); random::{function}(&mut data.s{generator}, a, b) }})")
+            }
+            Expr::Call(callee, argument) => format!("p{callee}({}, data, work, game)", self.value(argument)),
+        }
+    }
+
+    fn chain(&self, first: &Expr, links: &[(Op, Option<Expr>)]) -> String {
+        let apply = |left: String, (op, right): &(Op, Option<Expr>)| match right {
+            Some(right) => format!("ops::{}({left}, {})", op.name(), self.value(right)),
+            None => format!("ops::{}({left})", op.name()),
+        };
+        if links.len() <= MOST_NESTED_CALLS {
+            return links.iter().fold(self.value(first), apply);
+        }
+        let steps = links.iter().map(|link| format!("let v = {};", apply("v".into(), link)));
+        format!("({{ let v = {}; {} v }})", self.value(first), joined(steps, " "))
+    }
+
+    /// The values are worked out first, since they may ask the game too.
+    fn game_call(&self, function: FunctionId, args: &[Expr]) -> String {
+        let (name, params) =
+            (&self.names.functions[function.index()], self.plan.outline.functions[function.index()].params());
+        let values = args.iter().zip(params).map(|(arg, &ty)| for_game(ty, &self.value(arg)));
+        let mut asks = false;
+        args.iter().for_each(|arg| arg.each(&mut |part| asks |= matches!(part, Expr::Query(..) | Expr::Call(..))));
+        if !asks {
+            return format!("<G as Game>::{name}(game, {})", joined(values, ", "));
+        }
+        let fields = joined((0..args.len()).map(|at| format!("args.{at}")), ", ");
+        format!("({{ let args = ({},); <G as Game>::{name}(game, {fields}) }})", joined(values, ", "))
+    }
+}

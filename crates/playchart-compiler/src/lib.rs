@@ -1,0 +1,98 @@
+//! The playchart compiler: text to a [`Model`], a model to a plan, and a plan to bytecode or Rust.
+//!
+//! Games depend on the `playchart` crate instead. This one serves our own crates, and may change in any release.
+
+mod check;
+pub mod diagnostic;
+#[cfg(feature = "generate")]
+mod generate;
+mod load;
+mod lower;
+pub mod model;
+pub mod source;
+mod specialize;
+pub mod syntax;
+pub mod text;
+mod walk;
+
+use std::path::Path;
+
+use playchart_core::interpreter::Image;
+
+use diagnostic::{Errors, Report};
+#[cfg(feature = "generate")]
+pub use generate::{Generated, generate};
+use model::Model;
+use specialize::{Signals, specialize};
+
+/// Where a chart's text is.
+#[derive(Clone, Copy, Debug)]
+pub enum Origin<'a> {
+    /// In a file.
+    File {
+        /// Where it is.
+        path: &'a Path,
+        /// Messages name files relative to this folder, if they lie in it.
+        relative_to: Option<&'a Path>,
+    },
+    /// In memory.
+    Text {
+        /// The chart.
+        text: &'a str,
+        /// What messages call it.
+        name: &'a str,
+        /// What its `use` lines are relative to. With none, it can have none.
+        folder: Option<&'a Path>,
+    },
+}
+
+impl<'a> Origin<'a> {
+    /// A file, which messages name as it is given.
+    pub fn file(path: &'a Path) -> Self {
+        Self::File { path, relative_to: None }
+    }
+
+    /// Text that uses no file.
+    pub fn text(text: &'a str) -> Self {
+        Self::Text { text, name: "<text>", folder: None }
+    }
+}
+
+/// Reads and checks a chart.
+///
+/// # Errors
+/// Every error in it and in the files that it uses.
+pub fn check(origin: Origin<'_>) -> Result<Model, Report> {
+    with_deep_stack(|| analyze(origin))
+}
+
+/// Compiles a chart for the interpreter.
+///
+/// # Errors
+/// As for [`check()`].
+pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
+    with_deep_stack(|| {
+        let plan = lower::lower(&analyze(origin)?);
+        let bare = specialize(&plan, Signals::Removed);
+        Ok(Image::new(plan, &bare))
+    })
+}
+
+fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
+    let mut errors = Errors::default();
+    let (sources, units) = load::load(origin, &mut errors)?;
+    match check::check(&units, &mut errors) {
+        Some(model) if errors.is_empty() => Ok(Model { sources, ..model }),
+        _ => Err(errors.into_report(sources)),
+    }
+}
+
+/// Runs `work` where there is stack enough for the deepest chart, whatever thread the game calls from.
+fn with_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    const STACK_BYTES: usize = 64 << 20;
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        // WebAssembly has no threads.
+        Err(_) => work(),
+    })
+}

@@ -1,0 +1,100 @@
+//! Reads and parses a chart and every file that it uses.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::Origin;
+use crate::diagnostic::{Diagnostic, Errors, Report};
+use crate::source::Source;
+use crate::syntax::{self, MOST_NESTING, ast};
+use crate::text;
+
+/// One parsed file.
+pub(crate) struct Unit {
+    pub tree: ast::File,
+    /// For each `use`, the index of its file; `None` if that could not be had.
+    pub uses: Vec<Option<usize>>,
+    pub bytes: usize,
+}
+
+/// Gives the sources, the chart's own first, and for each its unit if it parsed.
+pub(crate) fn load(origin: Origin<'_>, errors: &mut Errors) -> Result<(Vec<Source>, Vec<Option<Unit>>), Report> {
+    let (source, folder, relative_to) = match origin {
+        Origin::File { path, relative_to } => {
+            let name = shown(path, relative_to);
+            let (text, _) = text::read_file(path).map_err(|cause| Report::unreadable(&name, &cause))?;
+            (Source::new(name, Some(path.into()), text), path.parent(), relative_to)
+        }
+        Origin::Text { text, name, folder } => {
+            text::check_size(text.len()).map_err(|cause| Report::unreadable(name, &cause))?;
+            (Source::new(name.into(), None, text::normalize(text)), folder, folder)
+        }
+    };
+    let (sources, units, by_path, open) = Default::default();
+    let mut loader = Loader { sources, units, errors, relative_to, by_path, open };
+    loader.add(source, folder);
+    Ok((loader.sources, loader.units))
+}
+
+fn shown(path: &Path, relative_to: Option<&Path>) -> String {
+    relative_to.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).display().to_string()
+}
+
+struct Loader<'a> {
+    sources: Vec<Source>,
+    units: Vec<Option<Unit>>,
+    errors: &'a mut Errors,
+    relative_to: Option<&'a Path>,
+    by_path: HashMap<PathBuf, usize>,
+    /// The files whose `use` lines are being followed, outermost first.
+    open: Vec<usize>,
+}
+
+impl Loader<'_> {
+    /// Adds a file and all that it uses, which is relative to `folder`.
+    fn add(&mut self, source: Source, folder: Option<&Path>) -> usize {
+        let index = self.sources.len();
+        let (tree, bytes) = (syntax::parse(index as u32, &source, self.errors), source.text().len());
+        self.by_path.extend(source.path.as_deref().map(|path| (identity(path), index)));
+        self.sources.push(source);
+        self.units.push(None);
+        if let Some(tree) = tree {
+            self.open.push(index);
+            let uses =
+                tree.uses.iter().map(|name| self.follow(name, folder).map_err(|e| self.errors.add(e)).ok()).collect();
+            self.open.pop();
+            self.units[index] = Some(Unit { tree, uses, bytes });
+        }
+        index
+    }
+
+    fn follow(&mut self, name: &ast::Name, folder: Option<&Path>) -> Result<usize, Diagnostic> {
+        let error = |message: String| Diagnostic::at(name.span, message);
+        let Some(folder) = folder else {
+            return Err(error("this chart has no file, so it cannot `use` one".into()).help("load it from a file"));
+        };
+        let path = folder.join(&name.text);
+        if let Some(&known) = self.by_path.get(&identity(&path)) {
+            let Some(at) = self.open.iter().position(|&open| open == known) else { return Ok(known) };
+            let cycle: Vec<_> = self.open[at..].iter().chain([&known]).map(|&file| &*self.sources[file].name).collect();
+            let help = "a chart cannot contain itself; remove one of these `use` lines";
+            return Err(error(format!("a cycle of `use`: {}", cycle.join(" -> "))).help(help));
+        }
+        if self.open.len() > MOST_NESTING as usize {
+            return Err(error(format!("`use` nests deeper than the limit of {MOST_NESTING}")).help("make it flatter"));
+        }
+        let shown = shown(&path, self.relative_to);
+        // Opening a pipe or a terminal would wait for ever.
+        let special = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
+        let read = if special { Err("it is not a regular file".into()) } else { text::read_file(&path) };
+        let (text, _) = read.map_err(|cause| {
+            error(format!("cannot read {shown}: {cause}")).help("`use` is relative to the file that it is in")
+        })?;
+        Ok(self.add(Source::new(shown, Some(path.clone()), text), path.parent()))
+    }
+}
+
+/// The same for every way to name one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}

@@ -1,0 +1,170 @@
+//! Choosing rules: `force` rules from the outside in, then all else from the inside out.
+
+use playchart_core::observe::Signal;
+use playchart_core::ops::{NEVER, Op};
+use playchart_core::outline::{EventId, RuleId, StateId};
+use playchart_core::plan::{Expr, Label, Local, Place, Stmt};
+use playchart_core::runtime::Verdict;
+
+use super::code::{give, is_set, is_zero, only_if, read, read_local, set, set_local, state_word};
+use super::step::Probe;
+use super::visit::Node;
+use super::{Job, Lowering};
+use crate::model::{Move, Trigger};
+
+/// Where a state's answer goes.
+#[derive(Clone, Copy)]
+struct Asker {
+    /// The block that an answer ends.
+    end: Label,
+    /// Gathers the verdicts of regions that may answer together. With none, a chosen rule is taken on the spot.
+    gathered: Option<Local>,
+}
+
+/// The rules and `defer`s that have a say in one choice, each in written order.
+#[derive(Clone, Default)]
+pub(super) struct Candidates {
+    pub rules: Vec<RuleId>,
+    pub deferrers: Vec<StateId>,
+}
+
+fn skip(signal: Signal, to: Label) -> Vec<Stmt> {
+    vec![Stmt::Signal(signal), Stmt::Break(to)]
+}
+
+impl Lowering<'_> {
+    pub(super) fn choose(&mut self, event: Option<EventId>) -> Vec<Stmt> {
+        let (candidates, mut body) = match event {
+            Some(event) => (self.by_event[event.index()].candidates.clone(), Vec::new()),
+            None => {
+                let rules = self.rules_where(|rule| rule.events().is_empty());
+                (Candidates { rules, deferrers: Vec::new() }, self.watch_conditions())
+            }
+        };
+        let mut states: Vec<_> = candidates.rules.iter().map(|&rule| self.model.rule(rule).source).collect();
+        states.extend(&candidates.deferrers);
+        states.sort();
+        let asker = Asker { end: self.label(), gathered: None };
+        body.extend(self.answer(&Node::tree(self.model, states), &candidates, asker));
+        for suspended in candidates.deferrers.iter().filter_map(|&state| self.layout.of(state).suspended) {
+            body.push(only_if(read(suspended), deliver(asker, Expr::word(Verdict::DEFERRED.0))));
+        }
+        body.push(give(Expr::word(Verdict::NONE.0)));
+        vec![Stmt::Block(asker.end, body)]
+    }
+
+    /// Sets and clears the timer of each `when c for D`.
+    fn watch_conditions(&mut self) -> Vec<Stmt> {
+        let rules = self.rules_where(|rule| matches!(rule.trigger, Trigger::WhenFor(_)));
+        self.for_active_rules(&rules, |lowering, id| {
+            let rule = lowering.model.rule(id);
+            let (deadline, never) = (lowering.layout.rules[id.index()].deadline?, Expr::word(NEVER));
+            let start = set(deadline, lowering.deadline(rule.timer()?));
+            let start = only_if(read(deadline).with(Op::WordEq, never.clone()), vec![start]);
+            Some(Stmt::If(lowering.value(rule.condition.as_ref()?), vec![start], vec![set(deadline, never)]))
+        })
+    }
+
+    fn answer(&mut self, node: &Node, candidates: &Candidates, asker: Asker) -> Vec<Stmt> {
+        let own = self.rules_of(node.state, &candidates.rules);
+        let (forced, others): (Vec<_>, Vec<_>) = own.iter().partition(|&&rule| self.model.rule(rule).force);
+        let mut body = self.attempt_all(&forced, asker);
+        if node.has_concurrent_insides(self.model) {
+            let gathered = self.local();
+            body.push(set_local(gathered, Expr::word(Verdict::NONE.0)));
+            body.extend(self.for_active_insides(node, |lowering, inner| {
+                let region = Asker { end: lowering.label(), gathered: Some(gathered) };
+                vec![Stmt::Block(region.end, lowering.answer(inner, candidates, region))]
+            }));
+            body.push(only_if(is_set(gathered), deliver(asker, read_local(gathered))));
+        } else {
+            body.extend(self.for_active_insides(node, |lowering, inner| lowering.answer(inner, candidates, asker)));
+        }
+        body.extend(self.attempt_all(&others, asker));
+        if candidates.deferrers.binary_search(&node.state).is_ok() {
+            body.extend(deliver(asker, Expr::word(Verdict::DEFERRED.0)));
+        }
+        body
+    }
+
+    fn attempt_all(&mut self, rules: &[RuleId], asker: Asker) -> Vec<Stmt> {
+        let model = self.model;
+        let chain = |chain: &[RuleId]| {
+            let end = self.label();
+            Stmt::Block(end, chain.iter().map(|&rule| self.attempt(rule, end, asker)).collect())
+        };
+        rules.chunk_by(|_, &next| model.rule(next).continues).map(chain).collect()
+    }
+
+    /// Answers with the rule if it is ready. A true condition ends its `else` chain even if the rule is not possible.
+    fn attempt(&mut self, id: RuleId, chain: Label, asker: Asker) -> Stmt {
+        let (rule, slots, next) = (self.model.rule(id), self.layout.rules[id.index()], self.label());
+        let mut body = Vec::from_iter(slots.spent.map(|spent| only_if(read(spent), skip(Signal::Spent(id), next))));
+        if let Some(deadline) = slots.deadline {
+            body.push(only_if(read(deadline).with(Op::Due, Expr::Now).negated(), skip(Signal::NotDue(id), next)));
+        }
+        if let Some(condition) = rule.condition.as_ref().filter(|_| !matches!(rule.trigger, Trigger::WhenFor(_))) {
+            body.push(only_if(self.value(condition).negated(), skip(Signal::ConditionFalse(id), next)));
+        }
+        body.extend(self.unless_satisfied(id, chain));
+        if let Some(Move::Pop(state)) = rule.movement {
+            let top = self.layout.of(self.model.state(state).parent).top;
+            body.extend(top.map(|top| only_if(is_zero(Place::Slot(top)), skip(Signal::EmptyStack(id), chain))));
+        }
+        body.extend(self.unless_locked(id, chain));
+        if asker.gathered.is_some() {
+            self.rivals.push(id);
+            body.push(Stmt::Choose(id));
+            body.extend(deliver(asker, Expr::word(Verdict::CHOSEN.0)));
+        } else {
+            body.push(self.call(Job::Take(id)));
+            body.extend(deliver(asker, Expr::word(Verdict::taken(id).0)));
+        }
+        Stmt::Block(next, body)
+    }
+
+    fn unless_satisfied(&mut self, id: RuleId, chain: Label) -> Option<Stmt> {
+        let rule = self.model.rule(id);
+        let is_when = matches!(rule.trigger, Trigger::When | Trigger::WhenFor(_));
+        if !is_when || !matches!(rule.movement, Some(Move::Push(_) | Move::Go(_, None))) {
+            return None;
+        }
+        let (unsatisfied, leaves_source) = (self.label(), self.local());
+        let mut body = Vec::new();
+        for target in rule.targets() {
+            let suspended = self.layout.of(target.state).suspended.map(read);
+            let there = Expr::Any([self.layout.is_active(target.state)].into_iter().chain(suspended).collect());
+            body.push(only_if(there.negated(), vec![Stmt::Break(unsatisfied)]));
+        }
+        body.extend(self.for_legs(id, false, &mut |lowering, leg| {
+            let probe = lowering.ask(Job::ProbeWay(Probe::Includes, leg.state), state_word(rule.source));
+            vec![set_local(leaves_source, probe), only_if(is_set(leaves_source), vec![Stmt::Break(unsatisfied)])]
+        }));
+        body.extend(skip(Signal::Satisfied(id), chain));
+        Some(Stmt::Block(unsatisfied, body))
+    }
+
+    fn unless_locked(&mut self, id: RuleId, chain: Label) -> Vec<Stmt> {
+        let rule = self.model.rule(id);
+        if rule.force || !self.layout.of(StateId::CHART).has_locks {
+            return Vec::new();
+        }
+        let holder = self.local();
+        self.for_legs(id, false, &mut |lowering, leg| {
+            let probe = lowering.ask(Job::ProbeWay(Probe::Lock, leg.state), state_word(rule.source));
+            vec![
+                set_local(holder, probe),
+                only_if(is_set(holder), vec![Stmt::SignalLocked(id, holder), Stmt::Break(chain)]),
+            ]
+        })
+    }
+}
+
+/// Gives a verdict to whoever asked. Among regions a chosen rule outweighs a `defer`.
+fn deliver(asker: Asker, verdict: Expr) -> Vec<Stmt> {
+    let record = match asker.gathered {
+        Some(gathered) => set_local(gathered, read_local(gathered).with(Op::WordMax, verdict)),
+        None => give(verdict),
+    };
+    vec![record, Stmt::Break(asker.end)]
+}

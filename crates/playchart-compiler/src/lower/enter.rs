@@ -1,0 +1,189 @@
+//! Entering a state, and picking its child.
+
+use std::collections::HashMap;
+
+use playchart_core::observe::Signal;
+use playchart_core::ops::{NEVER, Op};
+use playchart_core::outline::{StateId, VarId};
+use playchart_core::plan::{ARGUMENT, Expr, Kind, Place, Range, Stmt};
+use playchart_core::{Type, Word};
+
+use super::code::{argument, is_zero, only_if, read, set, set_local, state_word};
+use super::route::{AIM_STRIDE, Aim, Arrival, DEEP, aims_inside, plain};
+use super::values::kind_of;
+use super::{Job, Lowering};
+use crate::model::{self, History, HookKind, Initial, StateKind, Trigger};
+
+/// The most that a child can weigh, so that the weights of 50,000 still add up to a finite sum.
+const HEAVIEST: f32 = 1e33;
+
+const AIM: Place = Place::Local(ARGUMENT);
+
+fn aim_at(aim: Aim) -> Stmt {
+    set_local(ARGUMENT, Expr::word(aim))
+}
+
+fn float(value: f32) -> Expr {
+    Expr::Const(Kind::Float, value.to_word())
+}
+
+impl Lowering<'_> {
+    pub(super) fn arrive(&mut self, state: StateId) -> Vec<Stmt> {
+        let (parent, enter) = (self.model.state(state).parent, self.call_with(Job::Enter(state), argument()));
+        if parent == StateId::CHART {
+            return vec![enter];
+        }
+        vec![Stmt::If(
+            self.layout.is_active(parent),
+            vec![enter],
+            vec![self.call_with(Job::Arrive(parent), argument())],
+        )]
+    }
+
+    pub(super) fn enter(&mut self, id: StateId) -> Vec<Stmt> {
+        let (state, slots) = (self.model.state(id), self.layout.of(id));
+        let mut body = vec![set(slots.cell, state_word(id))];
+        let woke = slots.woke.filter(|_| slots.woke != slots.entered);
+        body.extend(slots.entered.into_iter().chain(woke).map(|slot| set(slot, Expr::Now)));
+        body.extend(self.start_variables(id));
+        body.extend((id != StateId::CHART).then_some(Stmt::Signal(Signal::Enter(id))));
+        body.extend(self.hook(HookKind::Enter, id));
+        for rule in state.rules.clone().map(|rule| rule as usize) {
+            let slots = self.layout.rules[rule];
+            body.extend(slots.spent.map(|spent| set(spent, Expr::boolean(false))));
+            body.extend(slots.deadline.map(|deadline| match &self.model.rules[rule].trigger {
+                Trigger::After(length) | Trigger::Every(length) => set(deadline, self.deadline(length)),
+                _ => set(deadline, Expr::word(NEVER)),
+            }));
+        }
+        if state.kind == StateKind::Final && state.parent == StateId::CHART {
+            body.push(Stmt::Finish);
+        }
+        if !state.children.is_empty() {
+            body.push(self.steer(id));
+            body.extend(if self.model.is_parallel(id) { self.enter_regions(id) } else { vec![self.enter_child(id)] });
+        }
+        body
+    }
+
+    fn start_variables(&mut self, state: StateId) -> Vec<Stmt> {
+        let mut giving = HashMap::<VarId, Vec<Aim>>::new();
+        for (aim, arrival) in &self.routes.arrivals[state.index()] {
+            if let Arrival::Arguments(vars) = arrival {
+                vars.iter().for_each(|&var| giving.entry(var).or_default().push(*aim));
+            }
+        }
+        let vars = self.model.state(state).vars.clone();
+        let start = |var: VarId| {
+            let slot = self.layout.vars[var.index()];
+            let afresh = set(slot, self.stored(&self.model.vars[var.index()].initial));
+            let Some((aims, given)) = giving.get(&var).zip(self.layout.arguments[var.index()]) else { return afresh };
+            let arms = aims.iter().map(|&aim| (Range::only(aim), vec![set(slot, read(given))]));
+            Stmt::Switch(AIM, arms.collect(), vec![afresh])
+        };
+        vars.map(VarId).map(start).collect()
+    }
+
+    /// Turns an aim that does not lie inside the state yet into one that does, by history or `initial`.
+    fn steer(&mut self, id: StateId) -> Stmt {
+        let steered = self.label();
+        let stay = || vec![Stmt::Break(steered)];
+        let inside = Range { low: plain(id) + AIM_STRIDE, ..aims_inside(self.model, id) };
+        let deep = History { deep: true, fallback: None };
+        let mut arms = vec![(Range::only(plain(id) + DEEP), self.recall(id, deep, steered))];
+        for (aim, arrival) in &self.routes.arrivals[id.index()] {
+            match arrival {
+                Arrival::History(history) => arms.push((Range::only(*aim), self.recall(id, *history, steered))),
+                Arrival::Fork(_) => arms.push((Range::only(*aim), stay())),
+                Arrival::Arguments(_) => {}
+            }
+        }
+        arms.push((inside, stay()));
+        arms.retain(|(_, body)| !body.is_empty());
+        let mut body = vec![Stmt::Switch(AIM, arms, Vec::new())];
+        let first = aim_at(plain(self.model.state(id).children[0]));
+        match &self.model.state(id).initial {
+            Initial::First => body.push(first),
+            Initial::States(_) => body.push(aim_at(self.routes.initial[&id])),
+            Initial::History(history) => body.extend(self.recall(id, *history, steered).into_iter().chain([first])),
+            Initial::Best(ty, scores) => body.extend(self.best(*ty, scores)),
+            Initial::Random(weights) => body.extend(self.draw(weights)),
+        }
+        Stmt::Block(steered, body)
+    }
+
+    /// Aims by history and breaks out, unless there is neither a history nor a fallback.
+    fn recall(&self, state: StateId, history: History, steered: u32) -> Vec<Stmt> {
+        let Some(last_child) = self.layout.of(state).history else { return Vec::new() };
+        let depth = if history.deep { DEEP } else { 0 };
+        let remembered = match self.model.is_parallel(state) {
+            true => Expr::word(plain(state) + depth),
+            false => read(last_child).with(Op::WordMul, Expr::word(AIM_STRIDE)).with(Op::WordAdd, Expr::word(depth)),
+        };
+        let never_exited = history.fallback.map_or(Vec::new(), |to| vec![aim_at(plain(to)), Stmt::Break(steered)]);
+        vec![Stmt::If(
+            is_zero(Place::Slot(last_child)),
+            never_exited,
+            vec![set_local(ARGUMENT, remembered), Stmt::Break(steered)],
+        )]
+    }
+
+    fn best(&mut self, ty: Type, scores: &[(StateId, model::Expr)]) -> Vec<Stmt> {
+        let [highest, next] = [(); 2].map(|()| self.layout.temporary(kind_of(ty)));
+        let greater = if ty == Type::Float { Op::FloatGt } else { Op::IntGt };
+        // No score is below this, and a NaN is never above it.
+        let least = if ty == Type::Float { f32::NEG_INFINITY.to_word() } else { i32::MIN.to_word() };
+        let mut body = vec![set(highest, Expr::Const(kind_of(ty), least)), aim_at(plain(scores[0].0))];
+        for (child, score) in scores {
+            body.push(set(next, self.value(score)));
+            body.push(only_if(
+                read(next).with(greater, read(highest)),
+                vec![set(highest, read(next)), aim_at(plain(*child))],
+            ));
+        }
+        body
+    }
+
+    /// Lays the weights end to end, draws one point, and takes the last child with some weight that starts by then.
+    fn draw(&mut self, weights: &[(StateId, model::Expr)]) -> Vec<Stmt> {
+        let [sum, point] = [(); 2].map(|()| self.layout.temporary(Kind::Float));
+        let add = |weight| set(sum, read(sum).with(Op::FloatAdd, read(weight)));
+        let (mut weigh, mut pick) =
+            (vec![set(sum, float(0.0))], vec![set(sum, float(0.0)), aim_at(plain(weights[0].0))]);
+        for (child, value) in weights {
+            let weight = self.layout.temporary(Kind::Float);
+            let value = self.value(value).with(Op::FloatMax, float(0.0)).with(Op::FloatMin, float(HEAVIEST));
+            weigh.extend([set(weight, value), add(weight)]);
+            let reached = [read(weight).with(Op::FloatGt, float(0.0)), read(sum).with(Op::FloatLe, read(point))];
+            pick.extend([only_if(Expr::All(reached.into()), vec![aim_at(plain(*child))]), add(weight)]);
+        }
+        weigh.push(set(point, Expr::Random(Kind::Float, Box::new([float(0.0), read(sum)]))));
+        weigh.extend(pick);
+        weigh
+    }
+
+    fn enter_child(&mut self, state: StateId) -> Stmt {
+        let model = self.model;
+        let arm = |&child| (aims_inside(model, child), vec![self.call_with(Job::Enter(child), argument())]);
+        Stmt::Switch(AIM, model.state(state).children.iter().map(arm).collect(), Vec::new())
+    }
+
+    /// A region ignores an aim that is not inside it, so most are simply handed the parent's.
+    fn enter_regions(&mut self, state: StateId) -> Vec<Stmt> {
+        let (own_aim, mut body) = (self.local(), Vec::new());
+        let arm = |aim, own| (Range::only(aim), vec![set_local(own_aim, Expr::word(own))]);
+        let mut forks = HashMap::<StateId, Vec<_>>::new();
+        for (aim, arrival) in &self.routes.arrivals[state.index()] {
+            if let Arrival::Fork(branches) = arrival {
+                branches.iter().for_each(|&(region, own)| forks.entry(region).or_default().push(arm(*aim, own)));
+            }
+        }
+        for &region in &self.model.state(state).children {
+            let deep = self.layout.of(region).history.map(|_| arm(plain(state) + DEEP, plain(region) + DEEP));
+            let arms = deep.into_iter().chain(forks.remove(&region).unwrap_or_default()).collect();
+            body.push(Stmt::Switch(AIM, arms, vec![set_local(own_aim, argument())]));
+            body.push(self.call_with(Job::Enter(region), Expr::Read(Place::Local(own_aim))));
+        }
+        body
+    }
+}

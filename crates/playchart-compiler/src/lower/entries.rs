@@ -1,0 +1,176 @@
+//! The procedures at which the run time enters a plan.
+
+use playchart_core::observe::Signal;
+use playchart_core::ops::{NEVER, Op};
+use playchart_core::outline::{EventId, RuleId, StateId};
+use playchart_core::plan::{Expr, RESULT, Stmt};
+use playchart_core::runtime::{Entry, Verdict};
+
+use super::choose::Candidates;
+use super::code::{argument, by_argument, give, only_if, read, read_local, set_local};
+use super::route::{Leg, LegKind, plain};
+use super::step::Probe;
+use super::visit::Node;
+use super::{Job, Lowering};
+use crate::model::{HookKind, Model, Rule};
+
+/// Busiest first, since the specializer spends its budget in this order. Choosing finds the rivals and `Legs` numbers
+/// their legs, so each comes before the entries that depend on it.
+pub(super) const IN_ORDER: [Entry; Entry::COUNT] = {
+    use Entry::*;
+    [
+        Poll, Update, Deadline, Choose, Hear, HasBuffer, Buffer, Take, Legs, Owe, Prepare, Leave, Block, Arrive, Start,
+        Stop, Goto,
+    ]
+};
+
+/// Who has a say on one event.
+#[derive(Clone, Default)]
+pub(super) struct EventUsers {
+    pub candidates: Candidates,
+    listeners: Vec<RuleId>,
+}
+
+pub(super) fn index_by_event(model: &Model) -> Vec<EventUsers> {
+    let mut users = vec![EventUsers::default(); model.events.len()];
+    for (id, rule) in (0..).zip(&model.rules) {
+        for event in rule.events() {
+            let users = &mut users[event.index()];
+            if rule.listens { &mut users.listeners } else { &mut users.candidates.rules }.push(RuleId(id));
+        }
+    }
+    for (id, state) in model.each_state() {
+        state.defers.iter().for_each(|event| users[event.index()].candidates.deferrers.push(id));
+    }
+    users
+}
+
+impl Lowering<'_> {
+    pub(super) fn is_needed(&self, entry: Entry) -> bool {
+        let needs = &self.layout.needs;
+        match entry {
+            Entry::Choose | Entry::Start | Entry::Stop | Entry::Goto => true,
+            Entry::Poll => needs.polls,
+            Entry::Update => needs.updates,
+            Entry::Deadline => needs.timers,
+            Entry::Hear => needs.listens,
+            Entry::HasBuffer | Entry::Buffer => needs.held,
+            Entry::Take | Entry::Legs | Entry::Owe | Entry::Prepare | Entry::Leave | Entry::Block | Entry::Arrive => {
+                !self.rivals.is_empty()
+            }
+        }
+    }
+
+    pub(super) fn entry(&mut self, entry: Entry) -> Vec<Stmt> {
+        let zero = || vec![give(Expr::word(0))];
+        match entry {
+            Entry::Poll => self.choose(None),
+            Entry::Update => self.update(),
+            Entry::Deadline => self.first_deadline(),
+            Entry::Choose => {
+                self.by_event(zero(), |lowering, event| vec![give(lowering.ask(Job::Choose(event), Expr::word(0)))])
+            }
+            Entry::Hear => [zero(), self.by_event(Vec::new(), Self::hear)].concat(),
+            Entry::HasBuffer | Entry::Buffer => {
+                self.by_event(zero(), |lowering, event| {
+                    let length = lowering.model.events[event.index()].buffer.as_ref();
+                    Vec::from_iter(length.map(|length| {
+                        give(if entry == Entry::Buffer { lowering.deadline(length) } else { Expr::word(1) })
+                    }))
+                })
+            }
+            Entry::Take => self.by_rival(|lowering, rule| vec![lowering.call(Job::Take(rule))]),
+            Entry::Legs => [zero(), self.by_rival(Self::report_legs)].concat(),
+            Entry::Prepare => self.by_rival(|lowering, rule| vec![lowering.call(Job::Prepare(rule))]),
+            Entry::Block => self.by_rival(Self::run_block),
+            Entry::Owe => self.by_leg(Self::owe),
+            Entry::Leave => self.by_leg(Self::leave_for),
+            Entry::Arrive => self.by_leg(Self::arrive_by),
+            Entry::Start => vec![self.call(Job::Enter(StateId::CHART))],
+            Entry::Stop => vec![self.call(Job::Exit(StateId::CHART))],
+            Entry::Goto => {
+                let states = 1..self.model.states.len() as u32;
+                let mut go = |state| {
+                    let leg = Leg { kind: LegKind::Go, state, aim: plain(state) };
+                    [self.leave_for(leg), self.arrive_by(leg)].concat()
+                };
+                vec![by_argument(states.map(|id| (id, go(StateId(id)))), Vec::new())]
+            }
+        }
+    }
+
+    fn by_event(&mut self, otherwise: Vec<Stmt>, mut code: impl FnMut(&mut Self, EventId) -> Vec<Stmt>) -> Vec<Stmt> {
+        vec![by_argument((0..self.model.events.len() as u32).map(|id| (id, code(self, EventId(id)))), otherwise)]
+    }
+
+    fn by_rival(&mut self, mut code: impl FnMut(&mut Self, RuleId) -> Vec<Stmt>) -> Vec<Stmt> {
+        self.rivals.sort_unstable();
+        self.rivals.dedup();
+        vec![by_argument(self.rivals.clone().into_iter().map(|rule| (rule.0, code(self, rule))), Vec::new())]
+    }
+
+    fn by_leg(&mut self, mut code: impl FnMut(&mut Self, Leg) -> Vec<Stmt>) -> Vec<Stmt> {
+        vec![by_argument((0..).zip(self.legs.clone()).map(|(number, leg)| (number, code(self, leg))), Vec::new())]
+    }
+
+    fn report_legs(&mut self, rule: RuleId) -> Vec<Stmt> {
+        let mut body = self.for_legs(rule, false, &mut |lowering, leg| {
+            lowering.legs.push(leg);
+            let outermost = lowering.local();
+            let probe = lowering.ask(Job::ProbeWay(Probe::Outermost, leg.state), Expr::word(0));
+            vec![set_local(outermost, probe), Stmt::Leg(lowering.legs.len() as u32 - 1, read_local(outermost))]
+        });
+        body.extend(self.model.rule(rule).force.then(|| give(Expr::word(1))));
+        body
+    }
+
+    fn update(&mut self) -> Vec<Stmt> {
+        let states = self.model.each_state().filter(|(_, state)| state.has_hook(HookKind::Update)).map(|(id, _)| id);
+        self.visit(&Node::tree(self.model, states), &mut |lowering, state| {
+            let dt = lowering.dt(state, argument());
+            let has_update = lowering.model.state(state).has_hook(HookKind::Update);
+            Vec::from_iter(has_update.then(|| lowering.call_with(Job::Hook(HookKind::Update, state), dt)))
+        })
+    }
+
+    fn first_deadline(&mut self) -> Vec<Stmt> {
+        let timers = self.for_active_rules(&self.rules_where(|rule| rule.timer().is_some()), |lowering, rule| {
+            let deadline = lowering.layout.rules[rule.index()].deadline?;
+            let earlier = give(read_local(RESULT).with(Op::WordMin, read(deadline)));
+            Some(only_if(read(deadline).with(Op::WordGt, Expr::Now), vec![earlier]))
+        });
+        [vec![give(Expr::word(NEVER))], timers].concat()
+    }
+
+    fn hear(&mut self, event: EventId) -> Vec<Stmt> {
+        self.for_active_rules(&self.by_event[event.index()].listeners.clone(), |lowering, id| {
+            let mut heard = vec![Stmt::Signal(Signal::Taken(id)), give(Expr::word(Verdict::taken(id).0))];
+            heard.extend(lowering.run_block(id));
+            let guard =
+                lowering.model.rule(id).condition.as_ref().map_or(Expr::boolean(true), |guard| lowering.value(guard));
+            Some(Stmt::If(guard, heard, vec![Stmt::Signal(Signal::ConditionFalse(id))]))
+        })
+    }
+
+    pub(super) fn rules_where(&self, wanted: impl Fn(&Rule) -> bool) -> Vec<RuleId> {
+        (0..).zip(&self.model.rules).filter(|(_, rule)| wanted(rule)).map(|(id, _)| RuleId(id)).collect()
+    }
+
+    /// Those of `rules`, which are ascending, that are written in this state.
+    pub(super) fn rules_of<'r>(&self, state: StateId, rules: &'r [RuleId]) -> &'r [RuleId] {
+        let own = &self.model.state(state).rules;
+        &rules[rules.partition_point(|rule| rule.0 < own.start)..rules.partition_point(|rule| rule.0 < own.end)]
+    }
+
+    /// Runs `code` for each of `rules`, which are ascending, whose state is active.
+    pub(super) fn for_active_rules(
+        &mut self,
+        rules: &[RuleId],
+        mut code: impl FnMut(&mut Self, RuleId) -> Option<Stmt>,
+    ) -> Vec<Stmt> {
+        let tree = Node::tree(self.model, rules.iter().map(|&rule| self.model.rule(rule).source));
+        self.visit(&tree, &mut |lowering, state| {
+            lowering.rules_of(state, rules).iter().filter_map(|&rule| code(lowering, rule)).collect()
+        })
+    }
+}

@@ -1,0 +1,281 @@
+//! Decides what a machine stores. A chart gets a slot only for what it can read.
+//!
+//! Each region has one *cell*, which holds its innermost active state. States are numbered in written order, so "is
+//! this state active" is one comparison of a cell with a range. A stack of suspended children is a linked list through
+//! slots; a suspended parent keeps the child that was active on top of its own.
+
+use std::borrow::Cow;
+
+use playchart_core::Type;
+use playchart_core::outline::{Outline, RuleInfo, Signature, SlotId, StateId, StateInfo, ValueInfo};
+use playchart_core::plan::{self, Kind, Life, Place, Plan, Program, Range, Slot};
+use playchart_core::runtime::Needs;
+
+use super::values::kind_of;
+use crate::model::{Expr, History, HookKind, Initial, Model, Move, Name, StateKind, Stmt, Trigger};
+
+#[derive(Clone, Copy)]
+pub(super) struct StateSlots {
+    pub cell: SlotId,
+    /// The values of the cell while it is active.
+    pub range: Range,
+    /// The outermost state that shares its cell.
+    pub region: StateId,
+    pub suspended: Option<SlotId>,
+    /// The latest of its suspended children.
+    pub top: Option<SlotId>,
+    /// Whether some child is pushed, so that it can have a stack while it is active.
+    pub stacks: bool,
+    /// The state under it on its parent's stack, where that can hold more than one.
+    pub below: Option<SlotId>,
+    /// The child that exited last.
+    pub history: Option<SlotId>,
+    /// When it was entered, moved on by the time that it spent suspended.
+    pub entered: Option<SlotId>,
+    /// When it was entered or resumed.
+    pub woke: Option<SlotId>,
+    /// When it was exited or suspended.
+    pub left: Option<SlotId>,
+    /// Whether it ever was.
+    pub has_left: Option<SlotId>,
+    /// Whether it or a state inside it has a `lock`.
+    pub has_locks: bool,
+    /// Whether it or a state inside it has an `update`.
+    pub has_updates: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct RuleSlots {
+    pub deadline: Option<SlotId>,
+    pub spent: Option<SlotId>,
+}
+
+#[derive(Default)]
+pub(super) struct Layout {
+    slots: Vec<Slot>,
+    pub needs: Needs,
+    pub states: Vec<StateSlots>,
+    pub rules: Vec<RuleSlots>,
+    pub inputs: Vec<SlotId>,
+    pub vars: Vec<SlotId>,
+    /// Where a move's argument for a variable waits while states exit.
+    pub arguments: Vec<Option<SlotId>>,
+    generator: Option<SlotId>,
+    /// Whether a tick can stop on its way.
+    pub has_deadlines: bool,
+}
+
+/// What the chart reads of one state.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    time: bool,
+    since: bool,
+    history: bool,
+    deep_history: bool,
+    pushed: bool,
+    pushed_children: u32,
+}
+
+impl Layout {
+    pub fn new(model: &Model) -> Self {
+        let mut layout = Self::default();
+        let uses = layout.survey(model);
+        layout.inputs =
+            model.inputs.iter().map(|input| layout.add(kind_of(input.ty), Life::Machine, input.initial)).collect();
+        // With its first value there already, a variable of the chart can be read before the start.
+        let first_value = |value: &Expr| value.constant().unwrap_or(0);
+        layout.vars =
+            model.vars.iter().map(|var| layout.add(kind_of(var.ty), Life::Run, first_value(&var.initial))).collect();
+        layout.arguments = vec![None; model.vars.len()];
+        for rule in &model.rules {
+            let slots =
+                RuleSlots { deadline: layout.word_if(rule.timer().is_some()), spent: layout.flag_if(rule.once) };
+            layout.rules.push(slots);
+            for (var, _) in rule.targets().iter().flat_map(|target| &target.args) {
+                if layout.arguments[var.index()].is_none() {
+                    layout.arguments[var.index()] = Some(layout.temporary(kind_of(model.vars[var.index()].ty)));
+                }
+            }
+        }
+        model.each_state().for_each(|(id, _)| layout.add_state(model, id, &uses));
+        for (id, state) in model.each_state().rev() {
+            let own = layout.states[id.index()];
+            let parent = &mut layout.states[state.parent.index()];
+            parent.has_locks |= own.has_locks;
+            parent.has_updates |= own.has_updates;
+        }
+        layout
+    }
+
+    /// Finds what the chart uses, of the run time and of each state.
+    fn survey(&mut self, model: &Model) -> Vec<Uses> {
+        let mut uses = vec![Uses::default(); model.states.len()];
+        let (mut draws, mut queue) = (false, false);
+        model.each_stmt(&mut |stmt| queue |= matches!(stmt, Stmt::Raise(..)));
+        model.each_expr(&mut |value| match *value {
+            Expr::Time(state) => uses[state.index()].time = true,
+            Expr::Since(state) => uses[state.index()].since = true,
+            Expr::Random(..) => draws = true,
+            _ => {}
+        });
+        let recall = |uses: &mut Uses, history: History| {
+            uses.history = true;
+            uses.deep_history |= history.deep;
+        };
+        for rule in &model.rules {
+            for target in rule.targets() {
+                target.history.into_iter().for_each(|history| recall(&mut uses[target.state.index()], history));
+                uses[target.state.index()].pushed |= matches!(rule.movement, Some(Move::Push(_)));
+            }
+        }
+        for (id, state) in model.each_state() {
+            match state.initial {
+                Initial::History(history) => recall(&mut uses[id.index()], history),
+                Initial::Random(_) => draws = true,
+                _ => {}
+            }
+            if uses[state.parent.index()].deep_history {
+                recall(&mut uses[id.index()], History { deep: true, fallback: None });
+            }
+            uses[state.parent.index()].pushed_children += u32::from(uses[id.index()].pushed);
+        }
+        self.generator = draws.then(|| self.add(Kind::Word, Life::Machine, 0));
+
+        let timers = model.rules.iter().any(|rule| rule.timer().is_some());
+        let buffers = model.events.iter().any(|event| event.buffer.is_some());
+        self.has_deadlines = timers || buffers;
+        self.needs = Needs {
+            clock: self.has_deadlines || uses.iter().any(|uses| uses.time || uses.since),
+            timers,
+            polls: model.rules.iter().any(|rule| !matches!(rule.trigger, Trigger::On(_))),
+            listens: model.rules.iter().any(|rule| rule.listens),
+            updates: model.states.iter().any(|state| state.has_hook(HookKind::Update)),
+            queue,
+            held: buffers || model.states.iter().any(|state| !state.defers.is_empty()),
+            choice: false,
+            finishes: model.states[0].children.iter().any(|&child| model.state(child).kind == StateKind::Final),
+            snap: model.counts_frames.then_some(model.frame),
+            event_values: model.events.iter().map(|event| event.params.len()).max().unwrap_or(0),
+        };
+        uses
+    }
+
+    fn add_state(&mut self, model: &Model, id: StateId, uses: &[Uses]) {
+        let (state, own) = (model.state(id), uses[id.index()]);
+        let (parent, around) = (self.states.get(state.parent.index()).copied(), uses[state.parent.index()]);
+        let (cell, region) = match parent.filter(|_| !model.is_region(id)) {
+            Some(parent) => (parent.cell, parent.region),
+            None => (self.state_slot(), id),
+        };
+        let suspendable =
+            parent.is_some_and(|parent| parent.suspended.is_some() || around.pushed_children > own.pushed.into());
+        let picks_child = !state.children.is_empty() && !model.is_parallel(id);
+        let has_update = state.has_hook(HookKind::Update);
+        let has_timers =
+            model.rules[state.rules.start as usize..state.rules.end as usize].iter().any(|rule| rule.timer().is_some());
+        // Its `dt` is the whole tick unless it can be entered in the middle of one.
+        let wakes = has_update && self.has_deadlines && parent.is_some();
+        let entered = self.word_if(parent.is_some() && (own.time || (wakes && !suspendable)));
+        let slots = StateSlots {
+            cell,
+            range: Range { low: id.0.into(), high: if model.is_parallel(id) { id.0 } else { state.last.0 }.into() },
+            region,
+            suspended: self.flag_if(suspendable),
+            top: (picks_child && (suspendable || own.pushed_children > 0)).then(|| self.state_slot()),
+            stacks: own.pushed_children > 0,
+            below: (suspendable && around.pushed_children > 0).then(|| self.state_slot()),
+            history: (own.history && !state.children.is_empty()).then(|| self.state_slot()),
+            entered,
+            woke: if suspendable { self.word_if(wakes) } else { entered.filter(|_| wakes) },
+            left: self.word_if(own.since || (suspendable && (own.time || has_timers))),
+            has_left: self.flag_if(own.since),
+            has_locks: state.lock.is_some() && parent.is_some(),
+            has_updates: has_update,
+        };
+        self.states.push(slots);
+    }
+
+    fn add(&mut self, kind: Kind, life: Life, initial: u64) -> SlotId {
+        self.slots.push(Slot { kind, holds_state: false, life, initial });
+        SlotId(self.slots.len() as u32 - 1)
+    }
+
+    fn state_slot(&mut self) -> SlotId {
+        let slot = self.add(Kind::Word, Life::Run, 0);
+        self.slots[slot.index()].holds_state = true;
+        slot
+    }
+
+    fn word_if(&mut self, needed: bool) -> Option<SlotId> {
+        needed.then(|| self.add(Kind::Word, Life::Run, 0))
+    }
+
+    fn flag_if(&mut self, needed: bool) -> Option<SlotId> {
+        needed.then(|| self.add(Kind::Bool, Life::Run, 0))
+    }
+
+    pub fn temporary(&mut self, kind: Kind) -> SlotId {
+        self.add(kind, Life::Step, 0)
+    }
+
+    pub fn of(&self, state: StateId) -> StateSlots {
+        self.states[state.index()]
+    }
+
+    pub fn is_active(&self, state: StateId) -> plan::Expr {
+        let StateSlots { cell, range, .. } = self.of(state);
+        if state == StateId::CHART { plan::Expr::boolean(true) } else { plan::Expr::Within(Place::Slot(cell), range) }
+    }
+
+    pub fn into_plan(self, model: &Model, program: Program) -> Plan {
+        let text = |name: &Name| Cow::Owned(name.text.clone());
+        let signature = |name, params: &[(Name, Type)], result| {
+            Signature::new(text(name), params.iter().map(|param| param.1).collect(), result)
+        };
+        let states = model.states.iter().zip(&self.states).map(|(state, slots)| StateInfo {
+            name: text(&state.name),
+            parent: state.parent,
+            last: state.last,
+            cell: slots.cell,
+            suspended: slots.suspended,
+        });
+        let rules = model.rules.iter().map(|rule| RuleInfo {
+            source: rule.source,
+            targets: rule.targets().iter().map(|target| target.state).collect(),
+            events: rule.events().to_vec().into(),
+            listens: rule.listens,
+            continues: rule.continues,
+            line: model.sources[rule.span.file as usize].line_number(rule.span.start),
+        });
+        let value = |name, ty, state, slot| ValueInfo { name: text(name), ty, state, slot };
+        let outline = Outline {
+            states: states.collect(),
+            events: model.events.iter().map(|event| signature(&event.name, &event.params, None)).collect(),
+            functions: model.functions.iter().map(|f| signature(&f.name, &f.params, f.result)).collect(),
+            inputs: model
+                .inputs
+                .iter()
+                .zip(self.inputs)
+                .map(|(i, slot)| value(&i.name, i.ty, StateId::CHART, slot))
+                .collect(),
+            vars: model
+                .vars
+                .iter()
+                .zip(self.vars)
+                .map(|(var, slot)| value(&var.name, var.ty, var.state, slot))
+                .collect(),
+            rules: rules.collect(),
+            frame: model.frame,
+        };
+        let Self { needs, slots, generator, .. } = self;
+        Plan {
+            outline,
+            needs,
+            slots,
+            generator,
+            strings: model.strings.clone(),
+            constants: model.constants.clone(),
+            program,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Exiting, suspending and resuming, and what a move must leave.
+
+use playchart_core::observe::Signal;
+use playchart_core::ops::Op;
+use playchart_core::outline::StateId;
+use playchart_core::plan::{Expr, Place, Range, Stmt};
+
+use super::code::{is_zero, read, set, state_word};
+use super::{Job, Lowering};
+use crate::model::HookKind;
+
+impl Lowering<'_> {
+    pub(super) fn exit(&mut self, state: StateId) -> Vec<Stmt> {
+        let mut body = self.for_children(state, Job::Exit, Job::ExitChild);
+        body.reverse();
+        body.extend(self.layout.of(state).stacks.then(|| self.abandon_stack(state)).flatten());
+        body.extend(self.exit_itself(state));
+        body.extend(self.deactivate(state));
+        body
+    }
+
+    pub(super) fn abandon(&mut self, state: StateId) -> Vec<Stmt> {
+        let mut body = match self.model.is_parallel(state) {
+            true => {
+                self.model.state(state).children.iter().rev().map(|&region| self.call(Job::Abandon(region))).collect()
+            }
+            false => Vec::from_iter(self.abandon_stack(state)),
+        };
+        body.extend(self.unsuspend(state));
+        body.extend(self.exit_itself(state));
+        body
+    }
+
+    pub(super) fn suspend(&mut self, state: StateId) -> Vec<Stmt> {
+        let slots = self.layout.of(state);
+        let mut body = self.for_children(state, Job::Suspend, Job::SuspendChild);
+        body.reverse();
+        body.push(Stmt::Signal(Signal::Suspend(state)));
+        body.extend(self.hook(HookKind::Suspend, state));
+        body.extend(self.deactivate(state));
+        body.extend(slots.suspended.map(|suspended| set(suspended, Expr::boolean(true))));
+        if let Some(top) = self.layout.of(self.model.state(state).parent).top {
+            body.extend(slots.below.map(|below| set(below, read(top))));
+            body.push(set(top, state_word(state)));
+        }
+        body
+    }
+
+    pub(super) fn resume(&mut self, state: StateId) -> Vec<Stmt> {
+        let slots = self.layout.of(state);
+        let mut body = self.unsuspend(state);
+        body.push(set(slots.cell, state_word(state)));
+        body.extend(slots.woke.map(|woke| set(woke, Expr::Now)));
+        body.push(Stmt::Signal(Signal::Resume(state)));
+        body.extend(self.hook(HookKind::Resume, state));
+        body.extend(self.for_children(state, Job::Resume, Job::ResumeChild));
+        body
+    }
+
+    fn exit_itself(&mut self, state: StateId) -> Vec<Stmt> {
+        if state == StateId::CHART {
+            return Vec::from_iter(self.hook(HookKind::Exit, state));
+        }
+        let history = self.layout.of(self.model.state(state).parent).history;
+        let mut body = vec![Stmt::Signal(Signal::Exit(state))];
+        body.extend(self.hook(HookKind::Exit, state));
+        body.extend(history.map(|history| set(history, state_word(state))));
+        body
+    }
+
+    fn deactivate(&self, state: StateId) -> Vec<Stmt> {
+        let slots = self.layout.of(state);
+        let around = if slots.region == state { StateId::CHART } else { self.model.state(state).parent };
+        let mut body = vec![set(slots.cell, state_word(around))];
+        body.extend(slots.left.map(|left| set(left, Expr::Now)));
+        body.extend(slots.has_left.map(|has_left| set(has_left, Expr::boolean(true))));
+        body
+    }
+
+    /// Takes a state off the top of its stack, and moves its `time` and timers on by as long as they stood still.
+    fn unsuspend(&self, id: StateId) -> Vec<Stmt> {
+        let (state, slots) = (self.model.state(id), self.layout.of(id));
+        let mut body = Vec::from_iter(slots.suspended.map(|suspended| set(suspended, Expr::boolean(false))));
+        body.extend(self.layout.of(state.parent).top.map(|top| set(top, slots.below.map_or(Expr::word(0), read))));
+        if let Some(left) = slots.left {
+            let deadlines = state.rules.clone().filter_map(|rule| self.layout.rules[rule as usize].deadline);
+            let shift = |moment| set(moment, Expr::Now.with(Op::WordSub, read(left)).with(Op::WordAdd, read(moment)));
+            body.extend(slots.entered.into_iter().chain(deadlines).map(shift));
+        }
+        body
+    }
+
+    /// A call for each region in written order, or one for the single child.
+    fn for_children(&mut self, state: StateId, each: fn(StateId) -> Job, single: fn(StateId) -> Job) -> Vec<Stmt> {
+        let children = &self.model.state(state).children;
+        match self.model.is_parallel(state) || children.is_empty() {
+            true => children.iter().map(|&region| self.call(each(region))).collect(),
+            false => vec![self.call(single(state))],
+        }
+    }
+
+    pub(super) fn for_active_child(&mut self, state: StateId, job: fn(StateId) -> Job) -> Vec<Stmt> {
+        // The state that is about to be pushed restarts instead, so it may have no way to be suspended.
+        let applies =
+            |lowering: &Self, child| job(child) != Job::Suspend(child) || lowering.layout.of(child).suspended.is_some();
+        vec![self.switch_on_child(state, |lowering, child| {
+            Vec::from_iter(applies(lowering, child).then(|| lowering.call(job(child))))
+        })]
+    }
+
+    pub(super) fn switch_on_child(
+        &mut self,
+        state: StateId,
+        mut arm: impl FnMut(&mut Self, StateId) -> Vec<Stmt>,
+    ) -> Stmt {
+        let arms =
+            self.model.state(state).children.iter().map(|&child| (self.layout.of(child).range, arm(self, child)));
+        let arms = arms.filter(|(_, body)| !body.is_empty()).collect();
+        Stmt::Switch(Place::Slot(self.layout.of(state).cell), arms, Vec::new())
+    }
+
+    pub(super) fn for_top_of_stack(&mut self, state: StateId, job: fn(StateId) -> Job) -> Vec<Stmt> {
+        let Some(top) = self.layout.of(state).top else { return Vec::new() };
+        let mut children = self.model.state(state).children.clone();
+        children.retain(|&child| self.layout.of(child).suspended.is_some());
+        let arms = children.into_iter().map(|child| (Range::only(child.0.into()), vec![self.call(job(child))]));
+        vec![Stmt::Switch(Place::Slot(top), arms.collect(), Vec::new())]
+    }
+
+    fn abandon_stack(&mut self, state: StateId) -> Option<Stmt> {
+        let top = self.layout.of(state).top?;
+        Some(Stmt::While(is_zero(Place::Slot(top)).negated(), vec![self.call(Job::AbandonChild(state))]))
+    }
+
+    pub(super) fn clear_way(&mut self, target: StateId) -> Vec<Stmt> {
+        let parent = self.model.state(target).parent;
+        let mut replace = vec![];
+        if !self.model.is_parallel(parent) {
+            replace.push(self.call(Job::ExitChild(parent)));
+            replace.extend(self.layout.of(parent).stacks.then(|| self.abandon_stack(parent)).flatten());
+        }
+        self.restart_or(target, replace)
+    }
+
+    pub(super) fn make_room(&mut self, target: StateId) -> Vec<Stmt> {
+        let parent = self.model.state(target).parent;
+        let mut replace = vec![self.call(Job::SuspendChild(parent))];
+        if let Some(on_stack) = self.layout.of(target).suspended {
+            let unwind = Stmt::While(read(on_stack), vec![self.call(Job::AbandonChild(parent))]);
+            replace = vec![Stmt::If(read(on_stack), vec![self.call(Job::ExitChild(parent)), unwind], replace)];
+        }
+        self.restart_or(target, replace)
+    }
+
+    /// Exits the target if it is active; else runs `replace` if its parent is; else clears the way to the parent.
+    fn restart_or(&mut self, target: StateId, mut replace: Vec<Stmt>) -> Vec<Stmt> {
+        let parent = self.model.state(target).parent;
+        if parent != StateId::CHART {
+            replace = vec![Stmt::If(self.layout.is_active(parent), replace, vec![self.call(Job::ClearWay(parent))])];
+        }
+        vec![Stmt::If(self.layout.is_active(target), vec![self.call(Job::Exit(target))], replace)]
+    }
+}

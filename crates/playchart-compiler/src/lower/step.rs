@@ -1,0 +1,202 @@
+//! Taking a rule, and finding out beforehand what its move would leave.
+
+use playchart_core::observe::Signal;
+use playchart_core::ops::{NEVER, Op};
+use playchart_core::outline::{RuleId, StateId};
+use playchart_core::plan::{ARGUMENT, Expr, Place, RESULT, Range, Stmt};
+
+use super::code::{argument, give, is_set, only_if, read, read_local, set, set_local, state_word};
+use super::route::{Leg, LegKind, Route};
+use super::{Job, Lowering};
+use crate::model::{HookKind, Trigger};
+
+/// The specializer is told of this many regions around a rule's state. More would make deep charts quadratic.
+const MOST_ASSUMED_REGIONS: usize = 4;
+
+/// A look at the states that a move would leave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Probe {
+    /// Gives the outermost of them.
+    Outermost,
+    /// Gives one if the state in the argument, which is active, is among them.
+    Includes,
+    /// Gives the first whose lock holds against a rule of the state in the argument, or zero.
+    Lock,
+    /// Runs the `update` of each that has been active for some of this tick.
+    OwedUpdates,
+}
+
+impl Lowering<'_> {
+    pub(super) fn take(&mut self, id: RuleId) -> Vec<Stmt> {
+        let mut body = self.assume_active(self.model.rule(id).source);
+        body.push(Stmt::Signal(Signal::Taken(id)));
+        body.extend(self.for_legs(id, false, &mut Self::owe));
+        body.push(self.call(Job::Prepare(id)));
+        body.extend(self.for_legs(id, true, &mut Self::leave_for));
+        body.extend(self.run_block(id));
+        body.extend(self.for_legs(id, false, &mut Self::arrive_by));
+        body
+    }
+
+    fn assume_active(&self, state: StateId) -> Vec<Stmt> {
+        let around = |&state: &StateId| Some(self.model.state(self.layout.of(state).region).parent);
+        let known = std::iter::successors(Some(state), around).take_while(|&state| state != StateId::CHART);
+        let slots = known.take(MOST_ASSUMED_REGIONS).map(|state| self.layout.of(state));
+        slots.map(|slots| Stmt::Assume(Place::Slot(slots.cell), slots.range)).collect()
+    }
+
+    pub(super) fn run_block(&mut self, rule: RuleId) -> Vec<Stmt> {
+        Vec::from_iter((!self.model.rule(rule).block.is_empty()).then(|| self.call(Job::Block(rule))))
+    }
+
+    pub(super) fn prepare(&mut self, id: RuleId) -> Vec<Stmt> {
+        let (rule, slots) = (self.model.rule(id), self.layout.rules[id.index()]);
+        let mut body = Vec::from_iter(slots.spent.map(|spent| set(spent, Expr::boolean(true))));
+        body.extend(slots.deadline.map(|deadline| match &rule.trigger {
+            Trigger::Every(length) => set(deadline, self.deadline(length)),
+            _ => set(deadline, Expr::word(NEVER)),
+        }));
+        for (var, value) in rule.targets().iter().flat_map(|target| &target.args) {
+            body.extend(self.layout.arguments[var.index()].map(|waiting| set(waiting, self.stored(value))));
+        }
+        body
+    }
+
+    /// Code for each leg that the rule's move has at this moment, in written order or in reverse.
+    pub(super) fn for_legs(
+        &mut self,
+        rule: RuleId,
+        reverse: bool,
+        each: &mut impl FnMut(&mut Self, Leg) -> Vec<Stmt>,
+    ) -> Vec<Stmt> {
+        self.routes.of_rules[rule.index()].clone().map_or(Vec::new(), |route| self.along(&route, reverse, each))
+    }
+
+    fn along(&mut self, route: &Route, reverse: bool, each: &mut impl FnMut(&mut Self, Leg) -> Vec<Stmt>) -> Vec<Stmt> {
+        let whole = each(self, route.leg);
+        if route.branches.is_empty() {
+            return whole;
+        }
+        let mut apart: Vec<_> = route.branches.iter().map(|branch| self.along(branch, reverse, each)).collect();
+        if reverse {
+            apart.reverse();
+        }
+        vec![Stmt::If(self.layout.is_active(route.leg.state), apart.into_iter().flatten().collect(), whole)]
+    }
+
+    pub(super) fn owe(&mut self, leg: Leg) -> Vec<Stmt> {
+        if !(self.layout.has_deadlines && self.layout.needs.updates) {
+            return Vec::new();
+        }
+        let updates = self.call(Job::ProbeWay(Probe::OwedUpdates, leg.state));
+        vec![only_if(Expr::Elapsed.with(Op::WordNe, Expr::word(0)), vec![updates])]
+    }
+
+    pub(super) fn leave_for(&mut self, leg: Leg) -> Vec<Stmt> {
+        vec![self.call(match leg.kind {
+            LegKind::Go => Job::ClearWay(leg.state),
+            LegKind::Push => Job::MakeRoom(leg.state),
+            LegKind::Pop => Job::Exit(leg.state),
+        })]
+    }
+
+    pub(super) fn arrive_by(&mut self, leg: Leg) -> Vec<Stmt> {
+        vec![match leg.kind {
+            LegKind::Pop => self.call(Job::ResumeChild(self.model.state(leg.state).parent)),
+            LegKind::Go | LegKind::Push => self.call_with(Job::Arrive(leg.state), Expr::word(leg.aim)),
+        }]
+    }
+
+    /// Passes this procedure's argument on, and its result back.
+    fn delegate(&mut self, probe: Probe, job: Job) -> Stmt {
+        match probe {
+            Probe::OwedUpdates => self.call(job),
+            _ => give(self.ask(job, argument())),
+        }
+    }
+
+    /// Finds the target's nearest active ancestor. A region leaves alone; otherwise the active child does.
+    pub(super) fn probe_way(&mut self, probe: Probe, target: StateId) -> Vec<Stmt> {
+        let parent = self.model.state(target).parent;
+        let here = if self.model.is_parallel(parent) {
+            Job::ProbeState(probe, target)
+        } else {
+            Job::ProbeInside(probe, parent)
+        };
+        let here = vec![self.delegate(probe, here)];
+        if parent == StateId::CHART {
+            return here;
+        }
+        vec![Stmt::If(self.layout.is_active(parent), here, vec![self.delegate(probe, Job::ProbeWay(probe, parent))])]
+    }
+
+    pub(super) fn probe_state(&mut self, probe: Probe, id: StateId) -> Vec<Stmt> {
+        let state = self.model.state(id);
+        let inside = |lowering: &mut Self| match state.children.is_empty() {
+            true => Vec::from_iter((probe == Probe::Lock).then(|| give(Expr::word(0)))),
+            false => vec![lowering.delegate(probe, Job::ProbeInside(probe, id))],
+        };
+        match (probe, &state.lock) {
+            (Probe::Outermost, _) => vec![give(state_word(id))],
+            (Probe::Includes, _) => give_whether(argument_between(id, state.last)),
+            (Probe::Lock, None) => inside(self),
+            (Probe::Lock, Some(lock)) => {
+                let holds = Expr::All(vec![argument_between(id, state.last).negated(), self.value(lock)]);
+                vec![Stmt::If(holds, vec![give(state_word(id))], inside(self))]
+            }
+            (Probe::OwedUpdates, _) if state.has_hook(HookKind::Update) => {
+                let dt = self.local();
+                let update = self.call_with(Job::Hook(HookKind::Update, id), read_local(dt));
+                [vec![set_local(dt, self.dt(id, Expr::Elapsed)), only_if(is_set(dt), vec![update])], inside(self)]
+                    .concat()
+            }
+            (Probe::OwedUpdates, _) => inside(self),
+        }
+    }
+
+    pub(super) fn probe_inside(&mut self, probe: Probe, id: StateId) -> Vec<Stmt> {
+        let state = self.model.state(id);
+        if probe == Probe::Includes {
+            return give_whether(argument_between(StateId(id.0 + 1), state.last));
+        }
+        let mut look = |lowering: &mut Self, child| {
+            let slots = lowering.layout.of(child);
+            let matters = match probe {
+                Probe::Lock => slots.has_locks,
+                Probe::OwedUpdates => slots.has_updates,
+                Probe::Outermost | Probe::Includes => true,
+            };
+            Vec::from_iter(matters.then(|| lowering.delegate(probe, Job::ProbeState(probe, child))))
+        };
+        let mut body = Vec::from_iter((probe != Probe::OwedUpdates).then(|| give(Expr::word(0))));
+        if !self.model.is_parallel(id) {
+            body.push(self.switch_on_child(id, &mut look));
+            return body;
+        }
+        let found = self.label();
+        for &region in &state.children {
+            let mut look = look(self, region);
+            look.extend(
+                (probe == Probe::Lock && !look.is_empty()).then(|| only_if(is_set(RESULT), vec![Stmt::Break(found)])),
+            );
+            body.extend(look);
+        }
+        vec![Stmt::Block(found, body)]
+    }
+
+    /// How long a state has been active in a tick of which `elapsed` has passed.
+    pub(super) fn dt(&self, state: StateId, elapsed: Expr) -> Expr {
+        match self.layout.of(state).woke {
+            Some(woke) => Expr::Now.with(Op::WordSub, read(woke)).with(Op::WordMin, elapsed),
+            None => elapsed,
+        }
+    }
+}
+
+fn argument_between(first: StateId, last: StateId) -> Expr {
+    Expr::Within(Place::Local(ARGUMENT), Range { low: first.0.into(), high: last.0.into() })
+}
+
+fn give_whether(condition: Expr) -> Vec<Stmt> {
+    vec![Stmt::If(condition, vec![give(Expr::word(1))], vec![give(Expr::word(0))])]
+}

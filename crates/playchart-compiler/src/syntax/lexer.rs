@@ -1,0 +1,163 @@
+//! Text to tokens. Keywords are contextual, so here they are all names.
+
+use super::ast::Operator;
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Name,
+    Number,
+    Str,
+    Operator(Operator),
+    /// `=`, or `+=` and its like.
+    Assign(Option<Operator>),
+    Arrow,
+    /// One of `{ } ( ) , ; : . !`.
+    Mark(u8),
+    /// Text that has been reported already.
+    Error,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    pub starts_line: bool,
+}
+
+pub(super) fn starts_name(character: char) -> bool {
+    character == '_' || unicode_ident::is_xid_start(character)
+}
+
+/// What other languages write, with the token that was meant and how a chart spells it. Longer ones come first.
+const SLIPS: [(&str, Kind, &str); 11] = [
+    ("===", Kind::Operator(Operator::Eq), "=="),
+    ("!==", Kind::Operator(Operator::Ne), "!="),
+    ("-->", Kind::Arrow, "->"),
+    ("=>", Kind::Arrow, "->"),
+    ("<>", Kind::Operator(Operator::Ne), "!="),
+    ("→", Kind::Arrow, "->"),
+    ("≤", Kind::Operator(Operator::Le), "<="),
+    ("≥", Kind::Operator(Operator::Ge), ">="),
+    ("≠", Kind::Operator(Operator::Ne), "!="),
+    ("&", Kind::Operator(Operator::And), "&&"),
+    ("|", Kind::Operator(Operator::Or), "||"),
+];
+
+/// The tokens of a file, the last of them [`Kind::End`].
+pub(super) fn tokenize(file: u32, text: &str, errors: &mut Errors) -> Vec<Token> {
+    let span = |start: usize, len: usize| Span { file, start: start as u32, end: (start + len) as u32 };
+    let mut tokens = Vec::new();
+    let (mut at, mut starts_line) = (0, true);
+    while at < text.len() && !errors.is_full() {
+        let rest = &text[at..];
+        let (kind, len) =
+            scan(rest, |len, message, help| errors.add(Diagnostic::at(span(at, len), message).help(help)));
+        match kind {
+            Some(kind) => {
+                tokens.push(Token { kind, span: span(at, len), starts_line: std::mem::take(&mut starts_line) })
+            }
+            None => starts_line |= rest[..len].contains('\n'),
+        }
+        at += len;
+    }
+    let end = tokens.last().map_or(0, |last| last.span.end as usize);
+    tokens.push(Token { kind: Kind::End, span: span(end, 0), starts_line: true });
+    tokens
+}
+
+/// The kind and length of what `rest` starts with. White space and comments have no kind.
+fn scan(rest: &str, mut report: impl FnMut(usize, String, String)) -> (Option<Kind>, usize) {
+    let run = |text: &str, belongs: fn(char) -> bool| text.find(|next| !belongs(next)).unwrap_or(text.len());
+    let line = || run(rest, |next| next != '\n');
+    let first = rest.chars().next().unwrap_or_default();
+    if first.is_whitespace() {
+        return (None, run(rest, char::is_whitespace));
+    }
+    if starts_name(first) {
+        return (Some(Kind::Name), run(rest, unicode_ident::is_xid_continue));
+    }
+    if first.is_ascii_digit() {
+        let whole = run(rest, |next| next.is_ascii_digit());
+        let fraction = rest[whole..].strip_prefix('.').map_or(0, |after| run(after, |next| next.is_ascii_digit()));
+        return (Some(Kind::Number), if fraction == 0 { whole } else { whole + 1 + fraction });
+    }
+    if rest.starts_with("//") {
+        return (None, line());
+    }
+    if let Some(comment) = rest.strip_prefix("/*") {
+        if let Some(end) = comment.find("*/") {
+            return (None, end + 4);
+        }
+        report(2, "this comment never ends".into(), "close it with `*/`".into());
+        return (Some(Kind::Error), rest.len());
+    }
+    let doubled = rest.starts_with("&&") || rest.starts_with("||");
+    if let Some(&(typed, kind, meant)) = SLIPS.iter().find(|slip| !doubled && rest.starts_with(slip.0)) {
+        report(typed.len(), format!("a chart has no `{typed}`"), format!("write `{meant}`"));
+        return (Some(kind), typed.len());
+    }
+    if let Some((kind, len)) = symbol(rest.as_bytes()) {
+        return (Some(kind), len);
+    }
+    match first {
+        '"' => match closing_quote(rest) {
+            Some(end) => (Some(Kind::Str), end + 1),
+            None => {
+                report(line(), "this string never ends".into(), "close it with `\"` on the same line".into());
+                (Some(Kind::Error), line())
+            }
+        },
+        '\'' | '“' | '”' | '‘' | '’' => {
+            let inside = &rest[first.len_utf8()..];
+            let end = inside.match_indices(['\'', '”', '’', '"', '\n']).next().filter(|&(_, mark)| mark != "\n");
+            let len = first.len_utf8() + end.map_or(0, |(at, mark)| at + mark.len());
+            report(len, format!("a string cannot start with `{first}`"), "use straight double quotes: \"text\"".into());
+            (Some(Kind::Error), len)
+        }
+        '#' => {
+            report(1, "`#` does not start a comment in a chart".into(), "write `//`".into());
+            (None, line())
+        }
+        _ => {
+            let shown = if first.is_ascii_graphic() { format!("`{first}`") } else { format!("U+{:04X}", first as u32) };
+            report(first.len_utf8(), format!("the character {shown} has no meaning in a chart"), "remove it".into());
+            (Some(Kind::Error), first.len_utf8())
+        }
+    }
+}
+
+fn symbol(bytes: &[u8]) -> Option<(Kind, usize)> {
+    use Operator::*;
+    let arithmetic = |byte| [Add, Sub, Mul, Div, Rem].into_iter().find(|op| op.symbol().as_bytes() == [byte]);
+    Some(match *bytes {
+        [b'-', b'>', ..] => (Kind::Arrow, 2),
+        [b'|', b'|', ..] => (Kind::Operator(Or), 2),
+        [b'&', b'&', ..] => (Kind::Operator(And), 2),
+        [b'=', b'=', ..] => (Kind::Operator(Eq), 2),
+        [b'!', b'=', ..] => (Kind::Operator(Ne), 2),
+        [b'<', b'=', ..] => (Kind::Operator(Le), 2),
+        [b'>', b'=', ..] => (Kind::Operator(Ge), 2),
+        [sign @ (b'+' | b'-' | b'*' | b'/'), b'=', ..] => (Kind::Assign(arithmetic(sign)), 2),
+        [b'<', ..] => (Kind::Operator(Lt), 1),
+        [b'>', ..] => (Kind::Operator(Gt), 1),
+        [b'=', ..] => (Kind::Assign(None), 1),
+        [mark @ (b'{' | b'}' | b'(' | b')' | b',' | b';' | b':' | b'.' | b'!'), ..] => (Kind::Mark(mark), 1),
+        [sign, ..] => (Kind::Operator(arithmetic(sign)?), 1),
+        [] => return None,
+    })
+}
+
+fn closing_quote(rest: &str) -> Option<usize> {
+    let mut escaped = false;
+    for (at, byte) in rest.bytes().enumerate().skip(1) {
+        match byte {
+            b'\n' => break,
+            b'"' if !escaped => return Some(at),
+            _ => escaped = byte == b'\\' && !escaped,
+        }
+    }
+    None
+}
