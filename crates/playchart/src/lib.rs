@@ -1,9 +1,106 @@
 //! Hierarchical state machines for games.
+//!
+//! Write a character's behaviour as a short text chart, and [`chart!`] compiles it to plain Rust:
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! playchart::chart! {
+//!     chart Door {
+//!         event Use;
+//!         action creak();
+//!
+//!         state Closed { on Use -> Open; }
+//!         state Open {
+//!             enter { creak(); }
+//!             after 3s -> Closed;
+//!         }
+//!     }
+//! }
+//!
+//! struct Castle;
+//! impl door::Game for Castle {
+//!     fn creak(&mut self) {
+//!         println!("creak");
+//!     }
+//! }
+//!
+//! fn main() -> Result<(), playchart::Error> {
+//!     let mut machine = door::Machine::new();
+//!     machine.send(door::Event::Use, &mut Castle)?;
+//!     assert!(machine.is(door::State::Open));
+//!     machine.tick(Duration::from_secs(3), &mut Castle)?;
+//!     assert!(machine.is(door::State::Closed));
+//!     Ok(())
+//! }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | compile a chart into the game | [`chart!`] |
+//! | read a chart while the game runs | [`Chart`], [`Machine`] and a [`Host`] |
+//! | write states as Rust types, with no chart | [`objects`] |
+//! | see what a machine does, and why | an [`Observer`] |
+//!
+//! Without the default feature `load`, the crate is `no_std` and needs only `alloc`.
 
-#![no_std]
+#![cfg_attr(not(feature = "load"), no_std)]
 
 extern crate alloc;
 
+#[cfg(feature = "load")]
+mod chart;
+#[cfg(feature = "load")]
+mod machine;
 pub mod objects;
 
-pub use playchart_core::{Error, Fault, Outcome, Status};
+#[cfg(feature = "load")]
+pub use chart::Chart;
+#[cfg(feature = "load")]
+pub use machine::Machine;
+#[cfg(feature = "load")]
+pub use playchart_core::{Call, EventId, Host, InputId, Signature, StateId, VarId};
+pub use playchart_core::{
+    Error, Fault, Note, Observed, Observer, Outcome, Reason, Rule, StateMachine, Status, Type, Typed, Value,
+};
+
+/// Compiles a chart into a module of plain Rust.
+///
+/// | Form | Module |
+/// |---|---|
+/// | `chart!("charts/air_dash.chart")` | `pub mod air_dash`, for `chart AirDash`. The path starts at the crate's root |
+/// | `chart!(pub mod moves = "charts/air_dash.chart")` | named, and as visible as you say |
+/// | `chart! { chart Door { ... } }` | from the text itself, which may be named in the same way |
+///
+/// Editing the file rebuilds the crate, and a mistake in the chart is a compile error. The module holds:
+///
+/// | Item | Is |
+/// |---|---|
+/// | `Machine` | one running copy of the chart; a [`StateMachine`] |
+/// | `Game` | a trait with one method for each action and query. If there are none, `()` has it |
+/// | `Event`, `Input`, `State` | enums, such as `Event::Hit(10)`, `Input::SeesPlayer(true)` and `State::Idle` |
+/// | `Vars`, `Inputs` | what `machine.vars()` and `machine.inputs()` give, such as `vars().hp()` |
+///
+/// A variable of a state has that state's name in front, and is an `Option`: `vars().weapon_ammo()`. `Melee.Slash1`
+/// becomes `Melee_Slash1`, a Rust keyword a raw identifier, and `self`, `Self`, `super`, `crate` and `_` gain a `_`.
+#[macro_export]
+macro_rules! chart {
+    ($($input:tt)*) => {
+        $crate::__private::chart! { ($crate) $($input)* }
+    };
+}
+
+/// What generated code needs. None of it is promised.
+#[doc(hidden)]
+pub mod __private {
+    pub use alloc::borrow::Cow;
+    pub use core::time::Duration;
+
+    pub use playchart_core::observe::Signal;
+    pub use playchart_core::outline::*;
+    pub use playchart_core::runtime::*;
+    pub use playchart_core::{
+        Error, Fault, Observed, Observer, Outcome, StateMachine, Status, Type, Typed, Word, ops, random,
+    };
+    pub use playchart_macros::chart;
+}

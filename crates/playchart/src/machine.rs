@@ -1,0 +1,219 @@
+//! A machine that interprets a loaded chart.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use playchart_core::Word;
+use playchart_core::interpreter::{Bound, Memory, Scratch};
+use playchart_core::outline::{FunctionId, ValueInfo};
+use playchart_core::runtime::{self, Backend};
+
+use crate::{Chart, Error, EventId, Fault, Host, InputId, Outcome, StateId, Status, Value, VarId};
+
+/// One running copy of a [`Chart`]. It is plain data, and borrows the [`Host`] for each call.
+///
+/// It behaves exactly as the machine that [`chart!`](crate::chart!) generates from the same text.
+pub struct Machine {
+    chart: Chart,
+    memory: Memory,
+    scratch: Scratch,
+    /// The details of the last fault that the interpreter itself did not give.
+    refusal: Option<Box<Error>>,
+}
+
+impl Machine {
+    /// A machine that starts at its first running call.
+    pub fn new(chart: &Chart) -> Self {
+        Self { chart: chart.clone(), memory: chart.image().memory(), scratch: Scratch::default(), refusal: None }
+    }
+
+    /// The chart that it runs.
+    pub fn chart(&self) -> &Chart {
+        &self.chart
+    }
+
+    /// Enters the chart afresh and settles, unless it is running. Inputs and the random generator are kept.
+    ///
+    /// # Errors
+    /// A [`Fault`] if the chart does not settle, the host does not fit it, or the machine is poisoned.
+    pub fn start<H: Host + ?Sized>(&mut self, host: &mut H) -> Result<(), Fault> {
+        self.run(host, |chart, memory, scratch, host| runtime::start(chart, memory, scratch, host))
+    }
+
+    /// Offers an event with its values, and settles.
+    ///
+    /// # Errors
+    /// As for `start`, or if the values do not fit the event, or too many events are held.
+    #[inline]
+    pub fn send<H: Host + ?Sized>(
+        &mut self,
+        event: EventId,
+        values: &[Value<'_>],
+        host: &mut H,
+    ) -> Result<Outcome, Fault> {
+        let Some(declared) = self.chart.outline().events.get(event.index()) else { return Err(self.foreign("event")) };
+        let params = declared.params();
+        if values.len() != params.len() || values.iter().zip(params).any(|(value, &ty)| value.to_word(ty).is_none()) {
+            return Err(self.refuse(Fault::WrongValues, format!("the event is `{declared}`")));
+        }
+        self.run(host, |chart, memory, scratch, host| {
+            runtime::send(chart, memory, scratch, host, event, |words| {
+                let typed = values.iter().zip(chart.image.outline.events[event.index()].params());
+                words.iter_mut().zip(typed).for_each(|(word, (value, &ty))| *word = value.to_word(ty).unwrap_or(0));
+            })
+        })
+    }
+
+    /// Moves game time on: fires the timers on the way, runs each `update`, and settles.
+    ///
+    /// # Errors
+    /// As for `start`, or if too many events are held, or the tick holds too many deadlines.
+    #[inline]
+    pub fn tick<H: Host + ?Sized>(&mut self, dt: Duration, host: &mut H) -> Result<(), Fault> {
+        self.run(host, |chart, memory, scratch, host| runtime::tick(chart, memory, scratch, host, dt.to_word()))
+    }
+
+    /// Moves to a state whatever is locked, and settles.
+    ///
+    /// # Errors
+    /// As for `start`, or if the chart has no such state.
+    pub fn goto<H: Host + ?Sized>(&mut self, state: StateId, host: &mut H) -> Result<(), Fault> {
+        if state == StateId::CHART || self.chart.state_name(state).is_none() {
+            return Err(Fault::UnknownState);
+        }
+        self.run(host, |chart, memory, scratch, host| runtime::goto(chart, memory, scratch, host, state))
+    }
+
+    /// Exits every state. Dropping a machine runs no exits, so call this first.
+    ///
+    /// # Errors
+    /// A [`Fault`] if the host does not fit the chart, or the machine is poisoned.
+    pub fn stop<H: Host + ?Sized>(&mut self, host: &mut H) -> Result<(), Fault> {
+        self.run(host, |chart, memory, scratch, host| runtime::stop(chart, memory, scratch, host))
+    }
+
+    /// Writes an input. If that changes it, the next running call settles first.
+    ///
+    /// # Errors
+    /// [`Fault::WrongValues`] if the value has another type. An `int` is taken for a `float`.
+    #[inline]
+    pub fn set<'a>(&mut self, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
+        let Some(declared) = self.chart.outline().inputs.get(input.index()) else { return Err(self.foreign("input")) };
+        let Some(word) = value.into().to_word(declared.ty) else {
+            return Err(self.refuse(Fault::WrongValues, format!("the input is `{}: {}`", declared.name, declared.ty)));
+        };
+        self.chart.image().set_input(&mut self.memory, declared.slot, word);
+        Ok(())
+    }
+
+    /// Seeds the random generator.
+    pub fn seed(&mut self, seed: u64) {
+        self.chart.image().seed(&mut self.memory, seed);
+    }
+
+    /// Whether a state is active.
+    #[inline]
+    pub fn is(&self, state: StateId) -> bool {
+        runtime::is_active(&*self.chart.bound, &self.memory, state)
+    }
+
+    /// The active states, in written order.
+    pub fn active(&self) -> impl Iterator<Item = StateId> + '_ {
+        self.chart.outline().state_ids().filter(|&state| self.is(state))
+    }
+
+    /// A variable's value. One of a state is `None` unless that is active or suspended.
+    pub fn var(&self, var: VarId) -> Option<Value<'static>> {
+        let var = self.chart.outline().vars.get(var.index())?;
+        (var.state == StateId::CHART || runtime::is_alive(&*self.chart.bound, &self.memory, var.state))
+            .then(|| self.read(var))
+    }
+
+    /// An input, as it was last set. `None` for an id that the chart lacks.
+    pub fn input(&self, input: InputId) -> Option<Value<'static>> {
+        self.chart.outline().inputs.get(input.index()).map(|input| self.read(input))
+    }
+
+    /// Where the machine is in its life.
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.memory.phase.status()
+    }
+
+    /// Adds the details, such as the states of a cycle, to the fault that this machine last gave.
+    pub fn explain(&self, fault: Fault) -> Error {
+        match &self.refusal {
+            Some(error) if error.fault() == Some(fault) => Error::clone(error),
+            _ => runtime::explain(self.chart.outline(), Some(&self.scratch.cycle), fault),
+        }
+    }
+
+    fn read(&self, value: &ValueInfo) -> Value<'static> {
+        Value::from_word(value.ty, self.chart.bound.read(&self.memory, value.slot))
+    }
+
+    /// Makes a running call, with the checks that only a host known by name needs.
+    #[inline(always)]
+    fn run<H: Host + ?Sized, T>(
+        &mut self,
+        host: &mut H,
+        call: impl FnOnce(&Bound, &mut Memory, &mut Scratch, &mut H) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if !self.chart.bound.is_complete() {
+            self.bind(host)?;
+        }
+        let result = call(&self.chart.bound, &mut self.memory, &mut self.scratch, host);
+        match self.scratch.wrong_answer {
+            Some(query) => Err(self.wrong_answer(query)),
+            None => result,
+        }
+    }
+
+    #[cold]
+    fn bind<H: Host + ?Sized>(&mut self, host: &H) -> Result<(), Fault> {
+        self.chart = self.chart.bind(host).map_err(|error| {
+            self.refusal = Some(Box::new(error));
+            Fault::Unbound
+        })?;
+        Ok(())
+    }
+
+    #[cold]
+    fn wrong_answer(&mut self, query: FunctionId) -> Fault {
+        self.scratch.wrong_answer = None;
+        self.refuse(Fault::WrongAnswer, format!("the query is `{}`", self.chart.outline().functions[query.index()]))
+    }
+
+    #[cold]
+    fn foreign(&mut self, what: &str) -> Fault {
+        self.refuse(Fault::WrongValues, format!("that {what} is not one of `{}`", self.chart.name()))
+    }
+
+    #[cold]
+    fn refuse(&mut self, fault: Fault, detail: String) -> Fault {
+        self.refusal = Some(Box::new(Error::with_detail(fault, detail)));
+        fault
+    }
+}
+
+impl Clone for Machine {
+    fn clone(&self) -> Self {
+        Self { chart: self.chart.clone(), memory: self.memory.clone(), scratch: Scratch::default(), refusal: None }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // A panic may have left half a step behind, and the record of a cycle is of one chart.
+        if self.status() == Status::Poisoned || !Arc::ptr_eq(&self.chart.bound, &source.chart.bound) {
+            (self.chart, self.scratch) = (source.chart.clone(), Scratch::default());
+        }
+        self.memory.clone_from(&source.memory);
+    }
+}
+
+impl fmt::Debug for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let active: Vec<_> = self.active().filter_map(|state| self.chart.state_name(state)).collect();
+        write!(f, "Machine({:?}, [{}])", self.status(), active.join(", "))
+    }
+}
