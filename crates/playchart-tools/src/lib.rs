@@ -1,0 +1,3 @@
+//! What the `playchart` command does with charts. It serves that command, and may change in any release.
+
+pub mod transcript;

@@ -1,0 +1,140 @@
+//! Carries out commands on one machine.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use playchart::{Chart, Fault, Machine, Note, Observed, Observer, Value};
+
+use super::command::{self, Command, Readable};
+use super::words::{LineError, Words};
+use super::{Answers, INDENT, Stage, Subject};
+
+/// A machine with its script's answers and saves.
+#[derive(Debug)]
+pub struct Session<S = Machine> {
+    chart: Chart,
+    machine: S,
+    answers: Answers,
+    saves: HashMap<String, S>,
+    /// Also prints each rule that is taken or skipped, and each query. That is no longer a transcript to test against.
+    pub explains: bool,
+}
+
+impl Session {
+    /// A session on the interpreter.
+    pub fn new(chart: &Chart) -> Self {
+        Self::with(chart, Machine::new(chart))
+    }
+}
+
+impl<S: Subject> Session<S> {
+    /// A session on any machine of this chart.
+    pub fn with(chart: &Chart, machine: S) -> Self {
+        Self { chart: chart.clone(), machine, answers: Answers::new(chart), saves: HashMap::new(), explains: false }
+    }
+
+    /// The machine.
+    pub fn machine(&self) -> &S {
+        &self.machine
+    }
+
+    /// Carries out one line, and writes its output. After an error in the line or a fault, the session can go on.
+    ///
+    /// # Errors
+    /// The outer one if `out` fails; the inner one for the line.
+    pub fn execute(&mut self, line: &str, out: &mut dyn Write) -> io::Result<Result<(), LineError>> {
+        let mut words = Words::new(line);
+        let mut printer = Printer { out, written: Ok(()), explains: self.explains };
+        let done = command::parse(&mut words, &self.chart)
+            .and_then(|command| self.apply(command, &mut printer).map_err(|message| words.whole_error(message)));
+        printer.written.map(|()| done)
+    }
+
+    fn apply(&mut self, command: Command<'_>, printer: &mut Printer<'_>) -> Result<(), String> {
+        match command {
+            Command::Nothing => {}
+            Command::Start => self.run(printer, S::start)?,
+            Command::Stop => self.run(printer, S::stop)?,
+            Command::Goto(state) => self.run(printer, |machine, stage| machine.goto(state, stage))?,
+            Command::Send(event, values) => self.run(printer, |machine, stage| machine.send(event, &values, stage))?,
+            Command::Set(input, value) => self.run(printer, |machine, _| machine.set(input, value))?,
+            Command::Tick(dt, count) => {
+                for _ in 0..count {
+                    self.run(printer, |machine, stage| machine.tick(dt, stage))?;
+                    if printer.written.is_err() {
+                        break;
+                    }
+                }
+            }
+            Command::Answer(query, value) => self.answers.set(query, value),
+            Command::Seed(seed) => self.machine.seed(seed),
+            Command::State => printer.print(self.leaves()),
+            Command::Get(what) => printer.print(self.read(&what)?),
+            Command::Save(slot) => _ = self.saves.insert(slot.into(), self.machine.clone()),
+            Command::Load(slot) => {
+                self.machine.clone_from(self.saves.get(slot).ok_or_else(|| format!("nothing was saved as `{slot}`"))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn run(
+        &mut self,
+        printer: &mut Printer<'_>,
+        call: impl FnOnce(&mut S, &mut Stage<'_>) -> Result<(), Fault>,
+    ) -> Result<(), String> {
+        let result = call(&mut self.machine, &mut Observed::new(&mut self.answers, printer as &mut dyn Observer));
+        result.map_err(|fault| self.machine.explain(fault).to_string())
+    }
+
+    fn leaves(&self) -> String {
+        let outline = &self.chart.image().outline;
+        let leaves = self.machine.active().into_iter().filter(|&state| outline.state(state).last == state);
+        let names: Vec<_> = leaves.map(|state| &*outline.state(state).name).collect();
+        if names.is_empty() { "none".into() } else { names.join(" ") }
+    }
+
+    fn read(&self, what: &Readable) -> Result<Value<'static>, String> {
+        let outline = &self.chart.image().outline;
+        match *what {
+            Readable::Constant(value) => Ok(value),
+            Readable::Input(input) => self.machine.input(input).ok_or_else(|| "the machine lacks that input".into()),
+            Readable::Var(var) => self.machine.var(var).ok_or_else(|| {
+                let declared = &outline.vars[var.index()];
+                format!(
+                    "`{}` has no value: `{}` is not active or suspended",
+                    declared.name,
+                    outline.state(declared.state).name
+                )
+            }),
+        }
+    }
+}
+
+struct Printer<'a> {
+    out: &'a mut dyn Write,
+    /// An observer cannot fail, so the first error waits here.
+    written: io::Result<()>,
+    explains: bool,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, line: impl Display) {
+        if self.written.is_ok() {
+            self.written = writeln!(self.out, "{INDENT}{line}");
+        }
+    }
+}
+
+impl Observer for Printer<'_> {
+    fn observe(&mut self, note: Note<'_>) {
+        if self.explains || !matches!(note, Note::Taken(_) | Note::Skipped(..) | Note::Query(..)) {
+            self.print(note);
+        }
+    }
+
+    fn wants_reasons(&self) -> bool {
+        self.explains
+    }
+}
