@@ -21,7 +21,7 @@ use playchart_core::interpreter::Image;
 
 use diagnostic::{Errors, Report};
 #[cfg(feature = "generate")]
-pub use generate::{Generated, generate};
+pub use generate::{Generated, Names, generate};
 use model::Model;
 use specialize::{Signals, specialize};
 

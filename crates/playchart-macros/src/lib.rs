@@ -51,7 +51,7 @@ fn module(request: Request, generated: &Generated) -> TokenStream {
         "#[doc = \"\"] #[doc = \" The chart `{}`, compiled.\"] #[allow(dead_code)]",
         generated.chart
     )));
-    module.extend(request.head.unwrap_or_else(|| code(&format!("pub mod {}", generated.module))));
+    module.extend(request.head.unwrap_or_else(|| code(&format!("pub mod {}", generated.names.module))));
     module.extend([TokenTree::from(Group::new(Delimiter::Brace, items))]);
     module
 }

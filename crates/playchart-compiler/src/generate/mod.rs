@@ -15,16 +15,16 @@ use crate::diagnostic::{Errors, Report};
 use crate::model::Model;
 use crate::specialize::{Signals, specialize};
 use crate::{Origin, analyze, lower, with_deep_stack};
-use names::Names;
+pub use names::Names;
 
 /// The Rust for one chart.
 #[derive(Clone, Debug)]
 pub struct Generated {
     /// The name of the chart.
     pub chart: String,
-    /// The name that its module has unless it is given one.
-    pub module: String,
-    /// The items of that module. They expect the `playchart` crate to be in scope there as `__playchart`.
+    /// What its parts are called in Rust.
+    pub names: Names,
+    /// The items of its module. They expect the `playchart` crate to be in scope there as `__playchart`.
     pub items: String,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
@@ -46,7 +46,7 @@ pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
         let items = Printer { model: &model, names: &names, program: &specialize(&plan, Signals::Kept), plan: &plan }
             .to_string();
         let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
-        Ok(Generated { chart: model.states[0].name.text.clone(), module: names.module, items, files })
+        Ok(Generated { chart: model.states[0].name.text.clone(), names, items, files })
     })
 }
 

@@ -23,20 +23,29 @@ const UNUSABLE: [&str; 5] = ["self", "Self", "super", "crate", "_"];
 /// The hidden methods of `Game`.
 const OURS: [&str; 2] = ["__signal", "__wants_reasons"];
 
-/// Each list is indexed as the model's is.
-pub(super) struct Names {
+/// The Rust names of a chart's parts. Each list is indexed as the model's is.
+#[derive(Clone, Debug)]
+pub struct Names {
+    /// The name that its module has unless it is given one.
     pub module: String,
+    /// Variants of `State`, with nothing for the chart itself.
     pub states: Vec<String>,
+    /// Variants of `Event`.
     pub events: Vec<String>,
+    /// Methods of `Game`.
     pub functions: Vec<String>,
+    /// The parameters of each.
     pub params: Vec<Vec<String>>,
+    /// Variants of `Input`.
     pub input_variants: Vec<String>,
+    /// Methods of `Inputs`.
     pub input_getters: Vec<String>,
+    /// Methods of `Vars`.
     pub vars: Vec<String>,
 }
 
 impl Names {
-    pub fn new(model: &Model, errors: &mut Errors) -> Self {
+    pub(super) fn new(model: &Model, errors: &mut Errors) -> Self {
         let chart = &model.states[0].name;
         let mut states = vec![String::new()];
         states.extend(distinct(

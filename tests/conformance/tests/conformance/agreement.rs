@@ -1,0 +1,92 @@
+//! A plan runs in three forms, and they must agree: as it is (the interpreter with an observer), specialized (the
+//! interpreter without), and specialized and printed as Rust.
+
+use std::path::Path;
+
+use playchart::{Call, Chart, Host, Machine, Note, Observed, Signature, Value, VarId};
+use playchart_conformance::{Compiled, Drivable, Group, Visitor, assert_same, each_compiled, trace};
+use playchart_generator::{Dice, Tree, chart, script};
+use playchart_tools::transcript::Session;
+use proptest::prelude::*;
+
+#[test]
+fn compiled_charts_give_the_interpreter_s_trace_and_reasons() {
+    struct Compare(usize);
+    impl Visitor for Compare {
+        fn visit<M: Drivable>(&mut self, path: &Path, group: Group) {
+            let Group::Generated(seed) = group else { return };
+            let chart = Chart::load(path).unwrap();
+            for script_seed in 0..4 {
+                let commands = script(seed, script_seed, 100);
+                let (mut loaded, mut compiled) = (Session::new(&chart), Session::with(&chart, Compiled(M::default())));
+                (loaded.explains, compiled.explains) = (script_seed == 0, script_seed == 0);
+                // A back end may skip a query whose answer it does not need.
+                let told = |trace: String| {
+                    trace.lines().filter(|line| !line.starts_with("  ask ")).collect::<Vec<_>>().join("\n")
+                };
+                let (found, expected) =
+                    (trace(&mut compiled, &chart, &commands), trace(&mut loaded, &chart, &commands));
+                assert_same(&told(found), &told(expected), &format!("{}, script {script_seed}", path.display()));
+            }
+            self.0 += 1;
+        }
+    }
+    let mut compare = Compare(0);
+    each_compiled(&mut compare);
+    assert!(compare.0 > 0);
+}
+
+/// Writes down the actions itself, and answers queries from their arguments and its own count.
+#[derive(Default)]
+struct Recorder(Vec<String>);
+
+impl Host for Recorder {
+    fn lookup(&self, signature: &Signature) -> Option<u32> {
+        Some(u32::from(signature.name() == "distance"))
+    }
+
+    fn act(&mut self, call: Call<'_>) {
+        self.0.push(call.to_string());
+    }
+
+    fn ask(&mut self, call: Call<'_>) -> Value<'static> {
+        if call.id() == 1 { Value::Int(call.arg::<i32>(0) % 4) } else { Value::Bool(self.0.len().is_multiple_of(3)) }
+    }
+}
+
+/// One random call, and all that can be seen of its effect.
+fn play(machine: &mut Machine, host: &mut impl Host, dice: &mut Dice, states: usize) -> String {
+    let chart = machine.chart().clone();
+    let millis = |dice: &mut Dice| std::time::Duration::from_millis(dice.pick(&[0, 50, 100, 150, 450]));
+    let result = match dice.below(20) {
+        0..7 => machine.send(chart.event(dice.pick(&["A", "B", "C", "Early"])).unwrap(), &[], host).map(Some),
+        7..9 => machine
+            .send(chart.event("Hit").unwrap(), &[Value::Int(dice.below(3) as i32), millis(dice).into()], host)
+            .map(Some),
+        9..14 => machine.tick(millis(dice), host).map(|()| None),
+        14..17 => machine.set(chart.input(dice.pick(&["p", "q"])).unwrap(), dice.percent(50)).map(|()| None),
+        17 => machine.goto(chart.state(&format!("S{}", 1 + dice.below(states))).unwrap(), host).map(|()| None),
+        18 if dice.percent(20) => machine.stop(host).map(|()| None),
+        _ => machine.start(host).map(|()| None),
+    };
+    let vars: Vec<_> = (0..chart.image().outline.vars.len() as u32).map(|var| machine.var(VarId(var))).collect();
+    format!("{:?} {machine:?} {vars:?}", result.map_err(|fault| machine.explain(fault)))
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn an_observer_changes_nothing(seed: u64) {
+        let (text, states) = (chart(seed), Tree::of(seed).states().len());
+        let chart = Chart::parse(&text).unwrap();
+        let (mut bare, mut watched) = (Machine::new(&chart), Machine::new(&chart));
+        let (mut bare_host, mut watched_host, mut dice) = (Recorder::default(), Recorder::default(), Dice(seed));
+        for call in 0..80 {
+            let found = play(&mut bare, &mut bare_host, &mut dice.clone(), states);
+            let expected = play(&mut watched, &mut Observed::new(&mut watched_host, &mut |_: Note<'_>| {}), &mut dice, states);
+            prop_assert_eq!(found, expected, "call {} of\n{}", call, text);
+        }
+        prop_assert_eq!(bare_host.0, watched_host.0, "{}", text);
+    }
+}

@@ -1,0 +1,63 @@
+//! What holds for any chart under any script.
+
+use playchart::{Chart, Status};
+use playchart_generator::{Kind, Tree, chart, script};
+use playchart_tools::transcript::Session;
+use proptest::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Life {
+    Absent,
+    Active,
+    Suspended,
+}
+
+/// Follows the notes of one command, each of which must fit what came before.
+fn follow(printed: &str, tree: &Tree, lives: &mut [Life]) {
+    for (verb, state) in printed.lines().filter_map(|line| line.trim().split_once(" S")) {
+        let Ok(state) = state.parse::<usize>() else { continue };
+        let (before, parent) = (lives[state], lives[tree.parents[state]]);
+        let inside = |life| tree.inside(state).iter().any(|&inner| lives[inner] == life);
+        lives[state] = match (verb, before) {
+            ("enter", Life::Absent) | ("resume", Life::Suspended) if parent == Life::Active => Life::Active,
+            ("suspend", Life::Active) if !inside(Life::Active) => Life::Suspended,
+            ("exit", Life::Active | Life::Suspended) if !inside(Life::Active) && !inside(Life::Suspended) => {
+                Life::Absent
+            }
+            _ => panic!("{verb} S{state} while it is {before:?} and its parent {parent:?}"),
+        };
+    }
+}
+
+fn assert_legal(tree: &Tree, active: &[usize], running: bool) {
+    for state in 0..tree.parents.len() {
+        let (children, is_active) = (tree.children(state), if state == 0 { running } else { active.contains(&state) });
+        let expected = match tree.kinds[state] {
+            _ if !is_active => 0,
+            Kind::Parallel => children.len(),
+            _ => children.len().min(1),
+        };
+        assert_eq!(children.iter().filter(|child| active.contains(child)).count(), expected, "children of S{state}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn each_enter_has_one_exit_and_the_active_states_are_legal(seed: u64) {
+        let (tree, mut session) = (Tree::of(seed), Session::new(&Chart::parse(&chart(seed)).unwrap()));
+        let mut lives = vec![Life::Absent; tree.parents.len()];
+        lives[0] = Life::Active;
+        for command in script(seed, 0, 60).into_iter().filter(|command| command != "state").chain(["stop".into()]) {
+            let mut printed = Vec::new();
+            // The machine must be whole after a fault too.
+            _ = session.execute(&command, &mut printed).unwrap();
+            follow(&String::from_utf8(printed).unwrap(), &tree, &mut lives);
+            let active: Vec<_> = session.machine().active().map(|state| state.index()).collect();
+            prop_assert_eq!(&active, &tree.states().filter(|&state| lives[state] == Life::Active).collect::<Vec<_>>());
+            assert_legal(&tree, &active, session.machine().status() == Status::Running);
+        }
+        prop_assert!(lives[1..].iter().all(|&life| life == Life::Absent), "{:?}", lives);
+    }
+}

@@ -1,0 +1,28 @@
+//! Seeded choices.
+
+/// A source of choices that is the same on every run.
+#[derive(Clone, Debug)]
+pub struct Dice(pub u64);
+
+impl Dice {
+    /// A number below `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        playchart_core::random::word(&mut self.0, 0, count as u64 - 1) as usize
+    }
+
+    /// True this many times in a hundred.
+    pub fn percent(&mut self, chance: usize) -> bool {
+        self.below(100) < chance
+    }
+
+    /// One of the options, of which there must be some.
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    /// One of the options, if there are any.
+    pub fn pick_any<T: Clone>(&mut self, options: impl IntoIterator<Item = T>) -> Option<T> {
+        let options: Vec<_> = options.into_iter().collect();
+        (!options.is_empty()).then(|| self.pick(&options))
+    }
+}
