@@ -34,7 +34,8 @@ impl Model {
 }
 
 impl Stmt {
-    fn each(&self, visit: &mut impl FnMut(&Self)) {
+    /// Visits this and every statement inside it.
+    pub fn each(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         if let Self::If(arms, otherwise) = self {
             arms.iter().flat_map(|(_, block)| block).chain(otherwise).for_each(|stmt| stmt.each(visit));
@@ -43,7 +44,8 @@ impl Stmt {
 }
 
 impl Expr {
-    fn each(&self, visit: &mut impl FnMut(&Self)) {
+    /// Visits this and all its parts.
+    pub fn each(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         let parts: &[Self] = match self {
             Self::Chain(first, links) => {

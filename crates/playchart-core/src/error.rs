@@ -11,7 +11,7 @@ use core::fmt;
 pub enum Fault {
     /// One settle went past 1,000 steps and heard events. The machine is between two steps, its queue empty.
     Unsettled,
-    /// One tick passed more than 1,000,000 deadlines. The clock stays at the last one that it reached.
+    /// One tick passed more than 1,000,000 deadlines. The rest of the tick passes with nothing run.
     TooManyDeadlines,
     /// An event had to wait while 256 were waiting already. It is lost, and so is the queue.
     TooManyHeld,
@@ -19,6 +19,8 @@ pub enum Fault {
     Poisoned,
     /// A move named a state that this machine does not have.
     UnknownState,
+    /// The agent has been despawned.
+    UnknownAgent,
     /// An event or input is not this chart's, or its values do not fit its declaration.
     WrongValues,
     /// The host answered a query with the wrong type. The call went on with that query's zero.
@@ -35,6 +37,7 @@ impl fmt::Display for Fault {
             Self::TooManyHeld => "more than 256 events are held at once",
             Self::Poisoned => "game code panicked in an earlier call to this machine",
             Self::UnknownState => "a move names a state that this machine does not have",
+            Self::UnknownAgent => "the agent is not in the crowd; it has been despawned",
             Self::WrongValues => "the values do not fit the declaration of the event or input",
             Self::WrongAnswer => "the host answered a query with the wrong type",
             Self::Unbound => "the host lacks an action or a query of the chart",

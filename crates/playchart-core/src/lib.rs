@@ -6,6 +6,8 @@
 
 extern crate alloc;
 
+#[doc(hidden)]
+pub mod crowd;
 mod error;
 #[doc(hidden)]
 #[cfg(target_has_atomic = "ptr")]
@@ -26,6 +28,8 @@ mod status;
 mod typed;
 mod value;
 
+#[doc(inline)]
+pub use crowd::{Agent, CrowdGame, Member};
 pub use error::{Error, Fault};
 #[doc(inline)]
 #[cfg(target_has_atomic = "ptr")]

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::crowd::Agent;
 use crate::outline::{Commas, EventId, FunctionId, Outline, RuleId, RuleInfo, StateId};
 use crate::value::Value;
 
@@ -49,6 +50,8 @@ pub enum Note<'a> {
     Dropped(&'a str),
     /// The machine has finished.
     Finished,
+    /// In a crowd, the notes from here on are this agent's.
+    Agent(Agent),
 }
 
 /// Why a rule was not taken.
@@ -163,6 +166,7 @@ impl fmt::Display for Note<'_> {
             Self::Held(event) => write!(f, "held {event}"),
             Self::Dropped(event) => write!(f, "dropped {event}"),
             Self::Finished => f.write_str("finished"),
+            Self::Agent(agent) => write!(f, "agent {}", agent.index()),
         }
     }
 }
@@ -220,6 +224,12 @@ impl<'a, G: ?Sized, O: Observer + ?Sized> Observed<'a, G, O> {
     #[doc(hidden)]
     pub fn wants_reasons(this: &Self) -> bool {
         this.observer.wants_reasons()
+    }
+
+    /// Tells the observer whose notes follow, and gives the game.
+    pub(crate) fn turn_to(this: &mut Self, agent: Agent) -> &mut G {
+        this.observer.observe(Note::Agent(agent));
+        this.game
     }
 
     /// Reports an action and has the game do it.

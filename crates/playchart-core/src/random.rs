@@ -2,7 +2,7 @@
 
 /// One step of SplitMix64.
 #[inline]
-fn draw(generator: &mut u64) -> u64 {
+pub(crate) fn draw(generator: &mut u64) -> u64 {
     *generator = generator.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let mixed = (*generator ^ *generator >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

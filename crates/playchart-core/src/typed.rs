@@ -4,17 +4,23 @@ use core::fmt::{Debug, Display};
 use core::hash::Hash;
 use core::time::Duration;
 
+use crate::crowd::{Column, Member};
 use crate::error::{Error, Fault};
+use crate::outline::{EventId, StateId};
+use crate::runtime::Plays;
 use crate::status::{Outcome, Status};
 
 /// The part of [`StateMachine`] that needs no game.
-pub trait Typed: Clone + Send + Sync + 'static {
+pub trait Typed: Member + Clone + Send + Sync + 'static {
     /// What can be sent.
     type Event: Copy + Debug + PartialEq + Send + Sync;
     /// An input with a value for it.
     type Input: Copy + Debug + PartialEq + Send + Sync;
     /// The states. One prints as its name in the chart.
     type State: Copy + Debug + Display + Eq + Hash + Send + Sync;
+
+    /// A view with one method for each variable.
+    type Vars<'a>;
 
     /// Every state, in written order.
     const STATES: &'static [Self::State];
@@ -33,17 +39,35 @@ pub trait Typed: Clone + Send + Sync + 'static {
         Self::STATES.iter().copied().filter(|&state| self.is(state))
     }
 
+    /// The chart's variables.
+    fn vars(&self) -> Self::Vars<'_>;
+
     /// Where the machine is in its life.
     fn status(&self) -> Status;
 
     /// Adds the details, such as the states of a cycle, to the fault that this machine last gave.
     fn explain(&self, fault: Fault) -> Error;
+
+    #[doc(hidden)]
+    const __CHART: Self::Chart;
+    #[doc(hidden)]
+    fn __event_id(event: Self::Event) -> EventId;
+    #[doc(hidden)]
+    fn __event_values(event: Self::Event, values: &mut [u64]);
+    #[doc(hidden)]
+    fn __state_id(state: Self::State) -> StateId;
+    #[doc(hidden)]
+    fn __set(column: &mut Column<Self>, row: usize, input: Self::Input) -> bool;
+    #[doc(hidden)]
+    fn __is(column: &Column<Self>, row: usize, state: Self::State) -> bool;
+    #[doc(hidden)]
+    fn __vars(column: &Column<Self>, row: usize) -> Self::Vars<'_>;
 }
 
 /// Any typed machine that can run in the game `G`, for code that is written once for all charts.
 ///
 /// A machine from `chart!` has these calls as its own methods too, so they need no import.
-pub trait StateMachine<G: ?Sized>: Typed {
+pub trait StateMachine<G: ?Sized>: Typed + Member<Chart: Plays<G>> {
     /// Enters the chart afresh and settles, unless it is running. Inputs and the random generator are kept.
     ///
     /// # Errors

@@ -39,10 +39,12 @@
 //! |---|---|
 //! | compile a chart into the game | [`chart!`] |
 //! | read a chart while the game runs | [`Chart`], [`Machine`] and a [`Host`] |
+//! | run many agents on one chart | [`Crowd`] |
 //! | write states as Rust types, with no chart | [`objects`] |
 //! | see what a machine does, and why | an [`Observer`] |
 //!
-//! Without the default feature `load`, the crate is `no_std` and needs only `alloc`.
+//! Without the default feature `load`, the crate is `no_std` and needs only `alloc`. The feature `parallel` lets a
+//! crowd tick on rayon's threads.
 
 #![cfg_attr(not(feature = "load"), no_std)]
 
@@ -51,18 +53,25 @@ extern crate alloc;
 #[cfg(feature = "load")]
 mod chart;
 #[cfg(feature = "load")]
+mod checked;
+mod crowd;
+#[cfg(feature = "load")]
 mod machine;
 pub mod objects;
 
 #[cfg(feature = "load")]
 pub use chart::Chart;
+#[cfg(feature = "parallel")]
+pub use crowd::Arrays;
+pub use crowd::Crowd;
 #[cfg(feature = "load")]
 pub use machine::Machine;
+pub use playchart_core::{
+    Agent, CrowdGame, Error, Fault, Member, Note, Observed, Observer, Outcome, Reason, Rule, StateMachine, Status,
+    Type, Typed, Value,
+};
 #[cfg(feature = "load")]
 pub use playchart_core::{Call, EventId, Host, InputId, Signature, StateId, VarId};
-pub use playchart_core::{
-    Error, Fault, Note, Observed, Observer, Outcome, Reason, Rule, StateMachine, Status, Type, Typed, Value,
-};
 
 /// Compiles a chart into a module of plain Rust.
 ///
@@ -94,8 +103,10 @@ macro_rules! chart {
 #[doc(hidden)]
 pub mod __private {
     pub use alloc::borrow::Cow;
+    pub use alloc::vec::Vec;
     pub use core::time::Duration;
 
+    pub use playchart_core::crowd::{Column, Columns, Member};
     pub use playchart_core::observe::Signal;
     pub use playchart_core::outline::*;
     pub use playchart_core::runtime::*;

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use playchart_core::Word;
 use playchart_core::interpreter::{Bound, Memory, Scratch};
-use playchart_core::outline::{FunctionId, ValueInfo};
+use playchart_core::outline::SlotId;
 use playchart_core::runtime::{self, Backend};
 
-use crate::{Chart, Error, EventId, Fault, Host, InputId, Outcome, StateId, Status, Value, VarId};
+use crate::{Chart, Error, EventId, Fault, Host, InputId, Member, Outcome, StateId, Status, Value, VarId, checked};
 
 /// One running copy of a [`Chart`]. It is plain data, and borrows the [`Host`] for each call.
 ///
@@ -52,16 +52,9 @@ impl Machine {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        let Some(declared) = self.chart.outline().events.get(event.index()) else { return Err(self.foreign("event")) };
-        let params = declared.params();
-        if values.len() != params.len() || values.iter().zip(params).any(|(value, &ty)| value.to_word(ty).is_none()) {
-            return Err(self.refuse(Fault::WrongValues, format!("the event is `{declared}`")));
-        }
+        let fill = checked::event(self.chart.outline(), event, values).map_err(|error| self.refuse(error))?;
         self.run(host, |chart, memory, scratch, host| {
-            runtime::send(chart, memory, scratch, host, event, |words| {
-                let typed = values.iter().zip(chart.image.outline.events[event.index()].params());
-                words.iter_mut().zip(typed).for_each(|(word, (value, &ty))| *word = value.to_word(ty).unwrap_or(0));
-            })
+            runtime::send(chart, memory, scratch, host, event, |words| fill(chart.outline(), words))
         })
     }
 
@@ -79,9 +72,7 @@ impl Machine {
     /// # Errors
     /// As for `start`, or if the chart has no such state.
     pub fn goto<H: Host + ?Sized>(&mut self, state: StateId, host: &mut H) -> Result<(), Fault> {
-        if state == StateId::CHART || self.chart.state_name(state).is_none() {
-            return Err(Fault::UnknownState);
-        }
+        checked::state(self.chart.outline(), state)?;
         self.run(host, |chart, memory, scratch, host| runtime::goto(chart, memory, scratch, host, state))
     }
 
@@ -99,11 +90,9 @@ impl Machine {
     /// [`Fault::WrongValues`] if the value has another type. An `int` is taken for a `float`.
     #[inline]
     pub fn set<'a>(&mut self, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
-        let Some(declared) = self.chart.outline().inputs.get(input.index()) else { return Err(self.foreign("input")) };
-        let Some(word) = value.into().to_word(declared.ty) else {
-            return Err(self.refuse(Fault::WrongValues, format!("the input is `{}: {}`", declared.name, declared.ty)));
-        };
-        self.chart.image().set_input(&mut self.memory, declared.slot, word);
+        let (slot, word) =
+            checked::input(self.chart.outline(), input, value.into()).map_err(|error| self.refuse(error))?;
+        self.chart.image().set_input(&mut self.memory, slot, word);
         Ok(())
     }
 
@@ -115,7 +104,7 @@ impl Machine {
     /// Whether a state is active.
     #[inline]
     pub fn is(&self, state: StateId) -> bool {
-        runtime::is_active(&*self.chart.bound, &self.memory, state)
+        runtime::is_active(self.chart.outline(), |slot| self.read(slot), state)
     }
 
     /// The active states, in written order.
@@ -125,14 +114,12 @@ impl Machine {
 
     /// A variable's value. One of a state is `None` unless that is active or suspended.
     pub fn var(&self, var: VarId) -> Option<Value<'static>> {
-        let var = self.chart.outline().vars.get(var.index())?;
-        (var.state == StateId::CHART || runtime::is_alive(&*self.chart.bound, &self.memory, var.state))
-            .then(|| self.read(var))
+        runtime::read_var(self.chart.outline(), |slot| self.read(slot), var)
     }
 
     /// An input, as it was last set. `None` for an id that the chart lacks.
     pub fn input(&self, input: InputId) -> Option<Value<'static>> {
-        self.chart.outline().inputs.get(input.index()).map(|input| self.read(input))
+        self.chart.outline().inputs.get(input.index()).map(|input| Value::from_word(input.ty, self.read(input.slot)))
     }
 
     /// Where the machine is in its life.
@@ -145,12 +132,13 @@ impl Machine {
     pub fn explain(&self, fault: Fault) -> Error {
         match &self.refusal {
             Some(error) if error.fault() == Some(fault) => Error::clone(error),
-            _ => runtime::explain(self.chart.outline(), Some(&self.scratch.cycle), fault),
+            _ => self.chart.bound.explain(&self.scratch, fault),
         }
     }
 
-    fn read(&self, value: &ValueInfo) -> Value<'static> {
-        Value::from_word(value.ty, self.chart.bound.read(&self.memory, value.slot))
+    #[inline]
+    fn read(&self, slot: SlotId) -> u64 {
+        self.chart.bound.read(&self.memory, slot)
     }
 
     /// Makes a running call, with the checks that only a host known by name needs.
@@ -164,37 +152,23 @@ impl Machine {
             self.bind(host)?;
         }
         let result = call(&self.chart.bound, &mut self.memory, &mut self.scratch, host);
-        match self.scratch.wrong_answer {
-            Some(query) => Err(self.wrong_answer(query)),
-            None => result,
-        }
+        Bound::take_late_fault(&mut self.scratch).map_or(result, Err)
     }
 
     #[cold]
     fn bind<H: Host + ?Sized>(&mut self, host: &H) -> Result<(), Fault> {
-        self.chart = self.chart.bind(host).map_err(|error| {
-            self.refusal = Some(Box::new(error));
-            Fault::Unbound
-        })?;
+        self.chart = self.chart.bind(host).map_err(|error| self.refuse(Box::new(error)))?;
         Ok(())
     }
 
     #[cold]
-    fn wrong_answer(&mut self, query: FunctionId) -> Fault {
-        self.scratch.wrong_answer = None;
-        self.refuse(Fault::WrongAnswer, format!("the query is `{}`", self.chart.outline().functions[query.index()]))
+    fn refuse(&mut self, error: Box<Error>) -> Fault {
+        self.refusal.insert(error).fault().unwrap_or(Fault::WrongValues)
     }
+}
 
-    #[cold]
-    fn foreign(&mut self, what: &str) -> Fault {
-        self.refuse(Fault::WrongValues, format!("that {what} is not one of `{}`", self.chart.name()))
-    }
-
-    #[cold]
-    fn refuse(&mut self, fault: Fault, detail: String) -> Fault {
-        self.refusal = Some(Box::new(Error::with_detail(fault, detail)));
-        fault
-    }
+impl Member for Machine {
+    type Chart = Bound;
 }
 
 impl Clone for Machine {

@@ -20,8 +20,7 @@ impl Printer<'_> {
     /// The Rust type of a slot.
     pub(super) fn storage(&self, slot: &Slot) -> &'static str {
         match slot.kind {
-            _ if slot.holds_state && self.model.states.len() <= 1 << 8 => "u8",
-            _ if slot.holds_state => "u16",
+            _ if slot.holds_state => ["u8", "u16"][usize::from(slot.bytes(self.model.states.len())) - 1],
             kind => kind_type(kind),
         }
     }
@@ -47,12 +46,9 @@ impl Printer<'_> {
 
     pub(super) fn backend(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let needs = &self.plan.needs;
-        let data = [
-            part(true, "phase", "Phase", "Phase::Unstarted"),
-            part(needs.clock, "now", "u64", "0"),
-            part(needs.held, "held", "Held", "Held::new()"),
-        ];
+        let data = [part(true, "phase", "Phase", "Phase::Unstarted"), part(needs.held, "held", "Held", "Held::new()")];
         let work = [
+            part(needs.clock, "now", "u64", "0"),
             part(needs.clock, "elapsed", "u64", "0"),
             part(needs.event_values > 0, "values", &format!("[u64; {}]", needs.event_values), "[0; _]"),
             part(needs.queue, "queue", "Queue", "Queue::new()"),
@@ -64,7 +60,7 @@ impl Printer<'_> {
         for (name, fields) in [("Data", &data), ("Work", &work)] {
             let declared = joined(fields.iter().map(|(name, ty, _)| format!("pub(super) {name}: {ty},")), "\n");
             let first = joined(fields.iter().map(|(name, _, first)| format!("{name}: {first}")), ", ");
-            writeln!(out, "#[derive(Debug)]\npub(super) struct {name} {{\n{declared}\n}}")?;
+            writeln!(out, "#[derive(Debug)]\npub struct {name} {{\n{declared}\n}}")?;
             writeln!(out, "impl {name} {{ pub(super) const fn new() -> Self {{ Self {{ {first} }} }} }}")?;
             writeln!(out, "impl Default for {name} {{ fn default() -> Self {{ Self::new() }} }}")?;
         }
@@ -87,15 +83,15 @@ impl Printer<'_> {
             self.slots(|life| life == Life::Run).map(|(id, slot)| format!("data.s{id} = {};", literal(slot.kind, 0))),
             " ",
         );
-        let both = "<'a>(self, data: &'a mut Data, work: &'a mut Work)";
+        let both = "<'a>(&self, data: &'a mut Data, work: &'a mut Work)";
         let methods = [
             (true, "outline(&self) -> &Outline { &OUTLINE }".into()),
             (true, format!("needs(&self) -> &Needs {{ &{needs:?} }}")),
             (true, "phase(data: &Data) -> Phase { data.phase }".into()),
             (true, "set_phase(data: &mut Data, phase: Phase) { data.phase = phase; }".into()),
             (true, format!("event_values{both} -> &'a mut [u64] {{ {values} }}")),
-            (needs.clock, "now(data: &Data) -> u64 { data.now }".into()),
-            (needs.clock, "set_time(data: &mut Data, work: &mut Work, now: u64, elapsed: u64) { data.now = now; work.elapsed = elapsed; }".into()),
+            (needs.clock, "now(data: &Data, work: &Work) -> u64 { work.now }".into()),
+            (needs.clock, "set_time(data: &mut Data, work: &mut Work, now: u64, elapsed: u64) { work.now = now; work.elapsed = elapsed; }".into()),
             (needs.queue, format!("queue{both} -> Option<(&'a mut Queue, &'a mut [u64])> {{ Some((&mut work.queue, {values})) }}")),
             (needs.held, format!("held{both} -> Option<(&'a mut Held, &'a mut [u64])> {{ Some((&mut data.held, {values})) }}")),
             (needs.choice, "choice(work: &mut Work) -> Option<&mut Choice> { Some(&mut work.choice) }".into()),
@@ -103,16 +99,20 @@ impl Printer<'_> {
         ];
         writeln!(
             out,
-            "#[derive(Clone, Copy)]\npub(super) struct Chart;\nimpl Backend for Chart {{\ntype Data = Data;\ntype Work = Work;"
+            "#[derive(Clone, Copy)]\npub struct Chart;\nimpl Backend for Chart {{\ntype Data = Data;\ntype Work = Work;"
         )?;
         methods
             .iter()
             .filter(|method| method.0)
             .try_for_each(|(_, method): &(_, String)| writeln!(out, "#[inline(always)]\nfn {method}"))?;
-        writeln!(out, "fn read(self, data: &Data, slot: SlotId) -> u64 {{ match slot.0 {{ {reads} _ => 0 }} }}")?;
-        writeln!(out, "fn reset(self, data: &mut Data) {{ {resets} }}\n}}")?;
+        writeln!(out, "fn read(&self, data: &Data, slot: SlotId) -> u64 {{ match slot.0 {{ {reads} _ => 0 }} }}")?;
+        writeln!(out, "fn reset(&self, data: &mut Data) {{ {resets} }}")?;
         let cycle = if needs.settles() { "Some(&work.cycle)" } else { "None" };
-        writeln!(out, "pub(super) fn cycle(work: &Work) -> Option<&Cycle> {{ {cycle} }}")
+        writeln!(
+            out,
+            "fn explain(&self, work: &Work, fault: Fault) -> Error {{ explain(&OUTLINE, {cycle}, fault) }}\n}}"
+        )?;
+        out.write_str(include_str!("columns.rs.in"))
     }
 
     fn plays_impl(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -126,12 +126,12 @@ impl Printer<'_> {
         writeln!(out, "impl<G: Game + ?Sized> Plays<G> for Chart {{\n#[inline(always)]")?;
         writeln!(
             out,
-            "fn run(self, entry: Entry, argument: u64, data: &mut Data, work: &mut Work, game: &mut G) -> u64 {{"
+            "fn run(&self, entry: Entry, argument: u64, data: &mut Data, work: &mut Work, game: &mut G) -> u64 {{"
         )?;
         writeln!(out, "match entry {{\n{arms}\n_ => 0,\n}}\n}}")?;
         writeln!(
             out,
-            "#[inline(always)]\nfn signal(self, game: &mut G, signal: Signal) {{ G::__signal(game, signal) }}"
+            "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ G::__signal(game, signal) }}"
         )?;
         writeln!(out, "#[inline(always)]\nfn wants_reasons(game: &G) -> bool {{ G::__wants_reasons(game) }}\n}}")
     }
@@ -171,7 +171,7 @@ impl Printer<'_> {
             };
             format!("super::Input::{name}(value) => set_input(&mut data.s{slot}, {value}, &mut data.phase),")
         });
-        function("set(data: &mut Data, input: super::Input)", "input", &mut arms)?;
+        function("set(data: &mut Data, input: super::Input) -> bool", "input", &mut arms)?;
 
         let seed = self.plan.generator.map_or(String::new(), |slot| format!("data.s{} = seed;", slot.0));
         writeln!(out, "pub(super) fn seed(data: &mut Data, seed: u64) {{ {seed} }}")?;

@@ -144,7 +144,7 @@ impl Printer<'_> {
             Expr::Const(kind, word) => literal(*kind, *word),
             Expr::Read(place) if self.narrow_type(*place).is_some() => format!("u64::from({})", self.place(*place)),
             Expr::Read(place) => self.place(*place),
-            Expr::Now => "data.now".into(),
+            Expr::Now => "work.now".into(),
             Expr::Elapsed => "work.elapsed".into(),
             Expr::EventValue(kind, index) => format!("{}::from_word(work.values[{index}])", kind_type(*kind)),
             Expr::Within(place, range) => format!("matches!({}, {})", self.place(*place), pattern(*range)),

@@ -19,8 +19,8 @@ use crate::model::{HookKind, Model, Rule};
 pub(super) const IN_ORDER: [Entry; Entry::COUNT] = {
     use Entry::*;
     [
-        Poll, Update, Deadline, Choose, Hear, HasBuffer, Buffer, Take, Legs, Owe, Prepare, Leave, Block, Arrive, Start,
-        Stop, Goto,
+        Poll, Update, Deadline, Restless, Choose, Hear, HasBuffer, Buffer, Take, Legs, Owe, Prepare, Leave, Block,
+        Arrive, Start, Stop, Goto,
     ]
 };
 
@@ -49,7 +49,7 @@ impl Lowering<'_> {
     pub(super) fn is_needed(&self, entry: Entry) -> bool {
         let needs = &self.layout.needs;
         match entry {
-            Entry::Choose | Entry::Start | Entry::Stop | Entry::Goto => true,
+            Entry::Choose | Entry::Restless | Entry::Start | Entry::Stop | Entry::Goto => true,
             Entry::Poll => needs.polls,
             Entry::Update => needs.updates,
             Entry::Deadline => needs.timers,
@@ -66,6 +66,7 @@ impl Lowering<'_> {
         match entry {
             Entry::Poll => self.choose(None),
             Entry::Update => self.update(),
+            Entry::Restless => self.restless(),
             Entry::Deadline => self.first_deadline(),
             Entry::Choose => {
                 self.by_event(zero(), |lowering, event| vec![give(lowering.ask(Job::Choose(event), Expr::word(0)))])

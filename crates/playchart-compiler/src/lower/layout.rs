@@ -150,6 +150,7 @@ impl Layout {
             polls: model.rules.iter().any(|rule| !matches!(rule.trigger, Trigger::On(_))),
             listens: model.rules.iter().any(|rule| rule.listens),
             updates: model.states.iter().any(|state| state.has_hook(HookKind::Update)),
+            ticks_unsettle: self.has_deadlines || super::rest::ticks_unsettle(model),
             queue,
             held: buffers || model.states.iter().any(|state| !state.defers.is_empty()),
             choice: false,
@@ -175,7 +176,7 @@ impl Layout {
             model.rules[state.rules.start as usize..state.rules.end as usize].iter().any(|rule| rule.timer().is_some());
         // Its `dt` is the whole tick unless it can be entered in the middle of one.
         let wakes = has_update && self.has_deadlines && parent.is_some();
-        let entered = self.word_if(parent.is_some() && (own.time || (wakes && !suspendable)));
+        let entered = self.word_if(own.time || (wakes && !suspendable));
         let slots = StateSlots {
             cell,
             range: Range { low: id.0.into(), high: if model.is_parallel(id) { id.0 } else { state.last.0 }.into() },

@@ -9,6 +9,7 @@ mod enter;
 mod entries;
 mod layout;
 mod leave;
+mod rest;
 mod route;
 mod step;
 mod values;

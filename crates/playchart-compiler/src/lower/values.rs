@@ -72,10 +72,9 @@ impl Lowering<'_> {
             model::Expr::Input(input) => read(self.layout.inputs[input.index()]),
             model::Expr::Var(var) => read(self.layout.vars[var.index()]),
             model::Expr::EventValue(ty, index) => Expr::EventValue(kind_of(*ty), *index),
-            model::Expr::Time(state) => match self.layout.of(*state).entered {
-                Some(entered) => Expr::Now.with(Op::WordSub, read(entered)),
-                None => Expr::Now,
-            },
+            model::Expr::Time(state) => {
+                Expr::Now.with(Op::WordSub, self.layout.of(*state).entered.map_or(Expr::Now, read))
+            }
             model::Expr::Done(state) => self.done(*state),
             model::Expr::Dt => argument(),
             model::Expr::Active(state) => self.layout.is_active(*state),

@@ -3,6 +3,7 @@
 use super::code::{Code, FRAME_HEADER, Instruction, OUTSIDE, Routine};
 use super::host::{Call, Host};
 use super::image::{Bound, Memory, Scratch};
+use crate::error::Fault;
 use crate::observe::Signal;
 use crate::outline::{FunctionId, StateId};
 use crate::plan::{ARGUMENT, Kind, RESULT};
@@ -88,7 +89,7 @@ pub(super) fn execute<H: Host + ?Sized>(
                 let call = call(chart, function, run.of(registers));
                 let answer = call.signature().result().and_then(|ty| host.ask(call).to_word(ty));
                 if answer.is_none() {
-                    scratch.wrong_answer = Some(function);
+                    (scratch.late_fault, scratch.wrongly_answered) = (Some(Fault::WrongAnswer), function.index());
                 }
                 at!(to) = answer.unwrap_or(0);
             }

@@ -9,13 +9,14 @@ use alloc::vec::Vec;
 
 use super::assemble::assemble;
 use super::code::{Code, ELAPSED, EVENT_VALUES, NOW};
+use super::column::Packing;
 use super::execute::execute;
 use super::host::Host;
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
-use crate::outline::{Commas, FunctionId, Outline, SlotId};
+use crate::outline::{Commas, Outline, SlotId};
 use crate::plan::{Constant, Life, Plan, Program, Slot};
-use crate::runtime::{Backend, Choice, Cycle, Entry, Held, Needs, Phase, Plays, Queue, set_input};
+use crate::runtime::{Backend, Choice, Cycle, Entry, Held, Needs, Phase, Plays, Queue, explain, set_input};
 
 /// A plan as bytecode.
 #[derive(Debug)]
@@ -24,12 +25,13 @@ pub struct Image {
     pub outline: Outline,
     /// The chart's constants.
     pub constants: Vec<Constant>,
-    generator: Option<SlotId>,
+    pub(super) generator: Option<SlotId>,
     pub(super) strings: Vec<String>,
     needs: Needs,
     slots: Vec<Slot>,
     /// The register of the first slot.
-    base: usize,
+    pub(super) base: usize,
+    pub(super) packing: Packing,
     /// The plan's own program, for calls with an observer.
     observed: Code,
     /// The same, specialized and with no signals.
@@ -42,7 +44,8 @@ impl Image {
         let base = EVENT_VALUES as usize + plan.needs.event_values;
         let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
         let Plan { outline, needs, slots, generator, strings, constants, .. } = plan;
-        Self { outline, constants, generator, strings, needs, slots, base, observed, bare }
+        let packing = Packing::new(&slots, outline.states.len());
+        Self { outline, constants, packing, generator, strings, needs, slots, base, observed, bare }
     }
 
     /// The memory of a machine that has never started.
@@ -55,7 +58,7 @@ impl Image {
     /// Writes an input's slot.
     #[inline]
     pub fn set_input(&self, memory: &mut Memory, slot: SlotId, word: u64) {
-        set_input(&mut memory.registers[self.base + slot.index()], word, &mut memory.phase);
+        _ = set_input(&mut memory.registers[self.base + slot.index()], word, &mut memory.phase);
     }
 
     /// Seeds the random generator, if the chart has one.
@@ -133,13 +136,13 @@ impl Clone for Memory {
 pub struct Scratch {
     pub(super) queue: Queue,
     pub(super) choice: Choice,
-    /// The record of a long settle.
-    pub cycle: Cycle,
-    /// A query that the host answered with the wrong type.
-    pub wrong_answer: Option<FunctionId>,
+    cycle: Cycle,
+    pub(super) late_fault: Option<Fault>,
+    /// The index of the last query that the host answered with the wrong type.
+    pub(super) wrongly_answered: usize,
 }
 
-impl Backend for &Bound {
+impl Backend for Bound {
     type Data = Memory;
     type Work = Scratch;
 
@@ -164,17 +167,17 @@ impl Backend for &Bound {
     }
 
     #[inline]
-    fn read(self, memory: &Memory, slot: SlotId) -> u64 {
+    fn read(&self, memory: &Memory, slot: SlotId) -> u64 {
         memory.registers[self.image.base + slot.index()]
     }
 
-    fn reset(self, memory: &mut Memory) {
+    fn reset(&self, memory: &mut Memory) {
         let slots = memory.registers[self.image.base..].iter_mut().zip(&self.image.slots);
         slots.filter(|(_, slot)| slot.life != Life::Machine).for_each(|(register, _)| *register = 0);
     }
 
     #[inline]
-    fn now(memory: &Memory) -> u64 {
+    fn now(memory: &Memory, _: &Scratch) -> u64 {
         memory.registers[NOW as usize]
     }
 
@@ -185,17 +188,17 @@ impl Backend for &Bound {
     }
 
     #[inline]
-    fn event_values<'a>(self, memory: &'a mut Memory, _: &'a mut Scratch) -> &'a mut [u64] {
+    fn event_values<'a>(&self, memory: &'a mut Memory, _: &'a mut Scratch) -> &'a mut [u64] {
         &mut memory.registers[EVENT_VALUES as usize..]
     }
 
     #[inline]
-    fn queue<'a>(self, memory: &'a mut Memory, scratch: &'a mut Scratch) -> Option<(&'a mut Queue, &'a mut [u64])> {
+    fn queue<'a>(&self, memory: &'a mut Memory, scratch: &'a mut Scratch) -> Option<(&'a mut Queue, &'a mut [u64])> {
         self.needs().queue.then(|| (&mut scratch.queue, &mut memory.registers[EVENT_VALUES as usize..]))
     }
 
     #[inline]
-    fn held<'a>(self, memory: &'a mut Memory, _: &'a mut Scratch) -> Option<(&'a mut Held, &'a mut [u64])> {
+    fn held<'a>(&self, memory: &'a mut Memory, _: &'a mut Scratch) -> Option<(&'a mut Held, &'a mut [u64])> {
         self.needs().held.then(|| (&mut memory.held, &mut memory.registers[EVENT_VALUES as usize..]))
     }
 
@@ -207,17 +210,29 @@ impl Backend for &Bound {
     fn cycle(scratch: &mut Scratch) -> Option<&mut Cycle> {
         Some(&mut scratch.cycle)
     }
+
+    fn explain(&self, scratch: &Scratch, fault: Fault) -> Error {
+        match self.outline().functions.get(scratch.wrongly_answered).filter(|_| fault == Fault::WrongAnswer) {
+            Some(query) => Error::with_detail(fault, format_args!("the query is `{query}`")),
+            None => explain(self.outline(), Some(&scratch.cycle), fault),
+        }
+    }
+
+    #[inline]
+    fn take_late_fault(scratch: &mut Scratch) -> Option<Fault> {
+        scratch.late_fault.take()
+    }
 }
 
-impl<H: Host + ?Sized> Plays<H> for &Bound {
+impl<H: Host + ?Sized> Plays<H> for Bound {
     #[inline(always)]
-    fn run(self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> u64 {
+    fn run(&self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> u64 {
         let code = if host.__is_observed() { &self.image.observed } else { &self.image.bare };
         code.entries[entry as usize].map_or(0, |routine| execute(self, code, routine, argument, memory, scratch, host))
     }
 
     #[inline(always)]
-    fn signal(self, host: &mut H, signal: Signal) {
+    fn signal(&self, host: &mut H, signal: Signal) {
         host.__signal(&self.image.outline, signal);
     }
 

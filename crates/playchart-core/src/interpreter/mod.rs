@@ -2,9 +2,11 @@
 
 mod assemble;
 mod code;
+mod column;
 mod execute;
 mod host;
 mod image;
 
+pub use column::Rows;
 pub use host::{Call, Host};
 pub use image::{Bound, Image, Memory, Scratch};

@@ -73,6 +73,18 @@ pub struct Slot {
     pub initial: u64,
 }
 
+impl Slot {
+    /// How many bytes it needs, in a chart of this many states.
+    pub fn bytes(&self, states: usize) -> u8 {
+        match self.kind {
+            _ if self.holds_state => 1 + u8::from(states > 1 << 8),
+            Kind::Bool => 1,
+            Kind::Int | Kind::Float => 4,
+            Kind::Word | Kind::Str => 8,
+        }
+    }
+}
+
 /// How long a slot's value matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {

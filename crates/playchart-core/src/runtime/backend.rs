@@ -1,6 +1,7 @@
 //! What the run time asks of the interpreter and of generated code.
 
 use super::{Choice, Cycle, Held, Queue};
+use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{Outline, RuleId, SlotId};
 use crate::status::Status;
@@ -18,6 +19,9 @@ pub enum Entry {
     Update,
     /// Gives the first deadline of a timer that is later than now.
     Deadline,
+    /// Gives one if a tick can do something even with no deadline and no changed input. Its argument says whether
+    /// events are held.
+    Restless,
     /// Gives the end of the given event's buffer, counted from now; zero if it has none.
     Buffer,
     /// Gives one if the given event has a buffer.
@@ -89,6 +93,8 @@ pub struct Needs {
     pub listens: bool,
     /// It has an `update`.
     pub updates: bool,
+    /// A tick can make a rule ready, by the clock, a query or what an `update` does.
+    pub ticks_unsettle: bool,
     /// It raises events.
     pub queue: bool,
     /// It defers or buffers events.
@@ -119,6 +125,8 @@ pub enum Phase {
     Running,
     /// An input has changed since it settled.
     Stale,
+    /// Running, but a fault cut its last settle short.
+    Faulted,
     /// Never started.
     #[default]
     Unstarted,
@@ -133,11 +141,18 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// The phase that `as u8` made this of.
+    #[inline]
+    pub(crate) fn from_byte(byte: u8) -> Self {
+        use Phase::*;
+        [Running, Stale, Faulted, Unstarted, Stopped, Finished, Busy, Finishing][usize::from(byte) % 8]
+    }
+
     /// What the game sees of it.
     #[inline]
     pub const fn status(self) -> Status {
         match self {
-            Self::Running | Self::Stale => Status::Running,
+            Self::Running | Self::Stale | Self::Faulted => Status::Running,
             Self::Unstarted => Status::Unstarted,
             Self::Stopped => Status::Stopped,
             Self::Finished => Status::Finished,
@@ -149,10 +164,10 @@ impl Phase {
 /// A chart, as either back end runs it. The value is the shared part: nothing at all for generated code.
 ///
 /// An accessor gives `None` exactly when [`Needs`] says that the part is not used.
-pub trait Backend: Copy {
+pub trait Backend {
     /// What one agent keeps between calls.
     type Data;
-    /// What is needed only during a call, so that many agents can share one.
+    /// What many agents can share, since they run one at a time.
     type Work;
 
     /// Its names and shape.
@@ -164,24 +179,28 @@ pub trait Backend: Copy {
     /// Changes the agent's phase.
     fn set_phase(data: &mut Self::Data, phase: Phase);
     /// Any slot that outlives a step.
-    fn read(self, data: &Self::Data, slot: SlotId) -> u64;
+    fn read(&self, data: &Self::Data, slot: SlotId) -> u64;
     /// Zeroes all but the inputs and the generator.
-    fn reset(self, data: &mut Self::Data);
+    fn reset(&self, data: &mut Self::Data);
 
-    /// The clock; always zero for a chart that does not read it.
-    fn now(_data: &Self::Data) -> u64 {
+    /// The clock, which the agents of a crowd share; always zero for a chart that does not read it.
+    fn now(_data: &Self::Data, _work: &Self::Work) -> u64 {
         0
     }
     /// Moves the clock, and sets what [`Expr::Elapsed`](crate::plan::Expr::Elapsed) reads.
     fn set_time(_data: &mut Self::Data, _work: &mut Self::Work, _now: u64, _elapsed: u64) {}
     /// Where the values of the event on offer go.
-    fn event_values<'a>(self, data: &'a mut Self::Data, work: &'a mut Self::Work) -> &'a mut [u64];
+    fn event_values<'a>(&self, data: &'a mut Self::Data, work: &'a mut Self::Work) -> &'a mut [u64];
     /// The queue, with the place for the values of an event that leaves it.
-    fn queue<'a>(self, _data: &'a mut Self::Data, _work: &'a mut Self::Work) -> Option<(&'a mut Queue, &'a mut [u64])> {
+    fn queue<'a>(
+        &self,
+        _data: &'a mut Self::Data,
+        _work: &'a mut Self::Work,
+    ) -> Option<(&'a mut Queue, &'a mut [u64])> {
         None
     }
     /// The held events, with the place for the values of one that is tried.
-    fn held<'a>(self, _data: &'a mut Self::Data, _work: &'a mut Self::Work) -> Option<(&'a mut Held, &'a mut [u64])> {
+    fn held<'a>(&self, _data: &'a mut Self::Data, _work: &'a mut Self::Work) -> Option<(&'a mut Held, &'a mut [u64])> {
         None
     }
     /// The rules that regions have chosen.
@@ -192,14 +211,20 @@ pub trait Backend: Copy {
     fn cycle(_work: &mut Self::Work) -> Option<&mut Cycle> {
         None
     }
+    /// Adds the details to the fault that was given last.
+    fn explain(&self, work: &Self::Work, fault: Fault) -> Error;
+    /// A fault that did not stop the last call, and is still to be reported.
+    fn take_late_fault(_work: &mut Self::Work) -> Option<Fault> {
+        None
+    }
 }
 
 /// A back end that can run in the game `G`.
 pub trait Plays<G: ?Sized>: Backend {
     /// Runs one program of the plan. One that the plan left out gives zero.
-    fn run(self, entry: Entry, argument: u64, data: &mut Self::Data, work: &mut Self::Work, game: &mut G) -> u64;
+    fn run(&self, entry: Entry, argument: u64, data: &mut Self::Data, work: &mut Self::Work, game: &mut G) -> u64;
     /// Tells the observer, if there is one.
-    fn signal(self, game: &mut G, signal: Signal);
+    fn signal(&self, game: &mut G, signal: Signal);
     /// Whether an observer wants to know why rules were not taken.
     fn wants_reasons(game: &G) -> bool;
 }

@@ -87,7 +87,7 @@ impl Choice {
 
 /// Takes the step for two answers or more.
 #[inline(never)]
-pub(super) fn step<B: Plays<G>, G: ?Sized>(chart: B, data: &mut B::Data, work: &mut B::Work, game: &mut G) {
+pub(super) fn step<B: Plays<G>, G: ?Sized>(chart: &B, data: &mut B::Data, work: &mut B::Work, game: &mut G) {
     let mut next = 0;
     while let Some(&rule) = B::choice(work).and_then(|choice| choice.chosen.get(next)) {
         let force = chart.run(Entry::Legs, rule.0.into(), data, work, game) != 0;

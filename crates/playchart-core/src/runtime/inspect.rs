@@ -2,21 +2,26 @@
 
 use alloc::format;
 
-use super::{Backend, Cycle};
+use super::Cycle;
 use crate::error::{Error, Fault};
-use crate::outline::{Commas, Outline, StateId};
+use crate::outline::{Commas, Outline, SlotId, StateId, VarId};
+use crate::value::Value;
 
-/// Whether a state other than the chart itself is active. False for an id that the chart lacks.
+/// Whether a state other than the chart itself is active, in a machine whose slots `read` gives. False for an id that
+/// the chart lacks.
 #[inline]
-pub fn is_active<B: Backend>(chart: B, data: &B::Data, state: StateId) -> bool {
-    let Some(info) = chart.outline().states.get(state.index()) else { return false };
-    (u64::from(state.0)..=u64::from(info.last.0)).contains(&chart.read(data, info.cell))
+pub fn is_active(outline: &Outline, read: impl Fn(SlotId) -> u64, state: StateId) -> bool {
+    let Some(info) = outline.states.get(state.index()) else { return false };
+    (u64::from(state.0)..=u64::from(info.last.0)).contains(&read(info.cell))
 }
 
-/// Whether a state other than the chart itself is active or suspended, so that its variables mean something.
+/// A variable's value. One of a state has none unless that is active or suspended.
 #[inline]
-pub fn is_alive<B: Backend>(chart: B, data: &B::Data, state: StateId) -> bool {
-    is_active(chart, data, state) || chart.outline().state(state).suspended.is_some_and(|s| chart.read(data, s) != 0)
+pub fn read_var(outline: &Outline, read: impl Fn(SlotId) -> u64, var: VarId) -> Option<Value<'static>> {
+    let var = outline.vars.get(var.index())?;
+    let is_suspended = || outline.state(var.state).suspended.is_some_and(|flag| read(flag) != 0);
+    let has_value = var.state == StateId::CHART || is_active(outline, &read, var.state) || is_suspended();
+    has_value.then(|| Value::from_word(var.ty, read(var.slot)))
 }
 
 /// Adds to a fault what is known of its cause.

@@ -13,9 +13,10 @@ mod queue;
 mod settle;
 
 pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict};
+pub(crate) use calls::{Rest, begin, rest, snap};
 pub use calls::{goto, send, set_input, start, stop, tick};
 pub use choice::Choice;
 pub use cycle::Cycle;
 pub use held::Held;
-pub use inspect::{explain, is_active, is_alive};
+pub use inspect::{explain, is_active, read_var};
 pub use queue::Queue;

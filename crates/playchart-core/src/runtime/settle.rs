@@ -14,7 +14,7 @@ const SUSPICIOUS_STEPS: u32 = MOST_STEPS / 2;
 ///
 /// Its methods are all inlined, so it never exists in memory. What is not inlined takes the parts as arguments.
 pub(super) struct Call<'a, B: Plays<G>, G: ?Sized> {
-    pub chart: B,
+    pub chart: &'a B,
     pub data: &'a mut B::Data,
     pub work: &'a mut B::Work,
     pub game: &'a mut G,
@@ -89,7 +89,7 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     /// Tries the held events, oldest first, until one makes a step.
     #[inline(always)]
     fn retry_held(&mut self) -> Verdict {
-        let (now, mut at) = (B::now(self.data), 0);
+        let (now, mut at) = (B::now(self.data, self.work), 0);
         while let Some((held, values)) = self.chart.held(self.data, self.work).filter(|(held, _)| at < held.len()) {
             let event = held.begin_trial(at, values);
             let verdict = self.choose(Some(event));
@@ -124,7 +124,12 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
 }
 
 #[inline]
-fn rounds<B: Plays<G>, G: ?Sized>(chart: B, data: &mut B::Data, work: &mut B::Work, game: &mut G) -> Result<(), Fault> {
+fn rounds<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+) -> Result<(), Fault> {
     let mut call = Call { chart, data, work, game };
     let mut steps = 0;
     loop {
@@ -174,7 +179,7 @@ fn record<B: super::Backend>(work: &mut B::Work, verdict: Verdict, first: bool) 
 
 #[inline(never)]
 fn hold<B: Plays<G>, G: ?Sized>(
-    chart: B,
+    chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
@@ -191,10 +196,13 @@ fn hold<B: Plays<G>, G: ?Sized>(
 }
 
 #[cold]
-fn list_candidates<B: Plays<G>, G: ?Sized>(chart: B, data: &B::Data, game: &mut G, event: Option<EventId>) {
+fn list_candidates<B: Plays<G>, G: ?Sized>(chart: &B, data: &B::Data, game: &mut G, event: Option<EventId>) {
     for (id, rule) in (0..).zip(chart.outline().rules.iter()) {
         let triggered = event.map_or(rule.events.is_empty(), |event| rule.events.contains(&event));
-        if triggered && !rule.listens && (rule.source == StateId::CHART || is_active(chart, data, rule.source)) {
+        if triggered
+            && !rule.listens
+            && (rule.source == StateId::CHART || is_active(chart.outline(), |slot| chart.read(data, slot), rule.source))
+        {
             chart.signal(game, Signal::Candidate(RuleId(id)));
         }
     }
@@ -204,7 +212,7 @@ fn list_candidates<B: Plays<G>, G: ?Sized>(chart: B, data: &B::Data, game: &mut 
 #[cold]
 #[inline(never)]
 pub(super) fn exit_all<B: Plays<G>, G: ?Sized>(
-    chart: B,
+    chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,

@@ -51,17 +51,20 @@ impl<G: Game> Machine<G> {
     }
 
     /// Exits every active and suspended state. Until the next [`start`](Self::start), the machine drops events and
-    /// ignores ticks and transitions.
+    /// ignores ticks and transitions. A machine that has never started stays so.
     ///
     /// # Errors
     ///
     /// [`Fault::Poisoned`] if game code panicked in an earlier call.
     pub fn stop(&mut self, context: &mut G::Context<'_>) -> Result<(), Fault> {
-        if self.status == Status::Poisoned {
-            return Err(Fault::Poisoned);
+        match self.status {
+            Status::Poisoned => return Err(Fault::Poisoned),
+            Status::Running => {
+                self.run(|machine| machine.tree.stop(context));
+                self.status = Status::Stopped;
+            }
+            _ => {}
         }
-        self.run(|machine| machine.tree.stop(context));
-        self.status = Status::Stopped;
         Ok(())
     }
 

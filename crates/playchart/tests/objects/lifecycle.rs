@@ -39,13 +39,19 @@ fn stop_exits_active_and_suspended_states_once() {
 
 #[test]
 fn a_stopped_machine_runs_no_hook() {
-    for mut rig in [Rig::new(), Rig::unstarted(states())] {
-        rig.stop().unwrap();
-        rig.trace();
-        assert_eq!(rig.send("Idle", Reply::Handled), Ok(Outcome::Dropped));
-        rig.tick(1, &[]).and(rig.transition_to::<Run>()).unwrap();
-        assert_eq!((rig.machine.status(), rig.trace().as_str()), (Status::Stopped, ""));
-    }
+    let mut rig = Rig::new();
+    rig.stop().unwrap();
+    rig.trace();
+    assert_eq!(rig.send("Idle", Reply::Handled), Ok(Outcome::Dropped));
+    rig.tick(1, &[]).and(rig.transition_to::<Run>()).unwrap();
+    assert_eq!((rig.machine.status(), rig.trace().as_str()), (Status::Stopped, ""));
+}
+
+#[test]
+fn stopping_a_new_machine_leaves_it_new_as_with_a_chart() {
+    let mut rig = Rig::unstarted(states());
+    rig.stop().unwrap();
+    assert_eq!((rig.machine.status(), rig.trace().as_str()), (Status::Unstarted, ""));
 }
 
 #[test]

@@ -1,0 +1,54 @@
+//! Many agents on one chart.
+//!
+//! Agents live in pages. A page has a column for their machines, one for their generations, one for their deadlines if
+//! the chart has any, and a bit for each agent that the next tick must visit. Pages share nothing, so threads can take
+//! one each, and a tick passes over a sleeping page with two comparisons.
+
+mod agent;
+mod alarms;
+mod awake;
+mod herd;
+mod page;
+
+pub use agent::{Agent, CrowdGame};
+pub use herd::{Herd, Tick};
+pub use page::{PAGE, Page};
+
+use crate::outline::SlotId;
+use crate::runtime::{Backend, Phase};
+
+/// A machine that a crowd can be made of: any from `chart!`, and the one for loaded charts.
+pub trait Member {
+    #[doc(hidden)]
+    type Chart: Columns;
+}
+
+/// Where a page keeps the machines of a [`Member`].
+pub type Column<M> = <<M as Member>::Chart as Columns>::Column;
+
+/// A back end that can keep many machines side by side.
+pub trait Columns: Backend + Clone + Send + Sync {
+    /// The machines of one page.
+    type Column: Clone + Default + Send + Sync;
+    /// What one thread needs to run them.
+    type Worker: Send + Sync;
+
+    /// A new worker.
+    fn worker(&self) -> Self::Worker;
+    /// Puts a machine that has never started in a row, which may be the one after the last.
+    fn renew(&self, column: &mut Self::Column, row: usize);
+    /// Seeds one machine's random generator.
+    fn seed(&self, column: &mut Self::Column, row: usize, seed: u64);
+    /// One machine's phase.
+    fn phase_at(&self, column: &Self::Column, row: usize) -> Phase;
+    /// Any slot of one machine that outlives a step.
+    fn read_at(&self, column: &Self::Column, row: usize, slot: SlotId) -> u64;
+    /// Lends one machine to the run time.
+    fn lend<T>(
+        &self,
+        column: &mut Self::Column,
+        row: usize,
+        worker: &mut Self::Worker,
+        borrow: impl FnOnce(&mut Self::Data, &mut Self::Work) -> T,
+    ) -> T;
+}

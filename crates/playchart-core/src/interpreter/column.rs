@@ -1,0 +1,161 @@
+//! Interpreted machines side by side, each packed into the bytes that its slots need.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::image::{Bound, Memory, Scratch};
+use crate::crowd::Columns;
+use crate::outline::SlotId;
+use crate::plan::{Life, Slot};
+use crate::runtime::{Backend, Held, Phase, set_input};
+
+/// Where one slot is in a row.
+#[derive(Clone, Copy, Debug)]
+struct Field {
+    slot: u32,
+    offset: u32,
+    width: u8,
+}
+
+impl Field {
+    #[inline(always)]
+    fn read(self, row: &[u8]) -> u64 {
+        fn take<const N: usize>(bytes: &[u8]) -> [u8; N] {
+            bytes.first_chunk().copied().unwrap_or([0; N])
+        }
+        let at = self.offset as usize;
+        match self.width {
+            1 => row[at].into(),
+            2 => u16::from_le_bytes(take(&row[at..])).into(),
+            4 => u32::from_le_bytes(take(&row[at..])).into(),
+            _ => u64::from_le_bytes(take(&row[at..])),
+        }
+    }
+
+    #[inline(always)]
+    fn write(self, row: &mut [u8], word: u64) {
+        let (at, bytes) = (self.offset as usize, word.to_le_bytes());
+        match self.width {
+            1 => row[at] = bytes[0],
+            2 => row[at..at + 2].copy_from_slice(&bytes[..2]),
+            4 => row[at..at + 4].copy_from_slice(&bytes[..4]),
+            _ => row[at..at + 8].copy_from_slice(&bytes),
+        }
+    }
+}
+
+/// The layout of a row: the phase, then each slot that outlives a step.
+#[derive(Debug)]
+pub(super) struct Packing {
+    /// By ascending slot.
+    fields: Vec<Field>,
+    /// For each slot, the index of its field.
+    positions: Vec<u32>,
+    /// The row of a machine that has never started.
+    fresh: Vec<u8>,
+}
+
+impl Packing {
+    pub fn new(slots: &[Slot], states: usize) -> Self {
+        let mut packing =
+            Self { fields: Vec::new(), positions: Vec::new(), fresh: alloc::vec![Phase::Unstarted as u8] };
+        for (id, slot) in (0..).zip(slots) {
+            packing.positions.push(packing.fields.len() as u32);
+            if slot.life != Life::Step {
+                let field = Field { slot: id, offset: packing.fresh.len() as u32, width: slot.bytes(states) };
+                packing.fresh.extend(&slot.initial.to_le_bytes()[..field.width.into()]);
+                packing.fields.push(field);
+            }
+        }
+        packing
+    }
+
+    #[inline]
+    fn field(&self, slot: SlotId) -> Field {
+        self.fields[self.positions[slot.index()] as usize]
+    }
+
+    #[inline]
+    fn range(&self, row: usize) -> core::ops::Range<usize> {
+        row * self.fresh.len()..(row + 1) * self.fresh.len()
+    }
+}
+
+/// The machines of one page.
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
+    bytes: Vec<u8>,
+    /// Empty unless the chart holds events.
+    held: Vec<Held>,
+}
+
+impl Bound {
+    /// Writes an input of one row, and says whether that left its machine with something to do.
+    #[inline]
+    pub fn set_input_at(&self, rows: &mut Rows, row: usize, slot: SlotId, word: u64) -> bool {
+        let packing = &self.image.packing;
+        let (field, row) = (packing.field(slot), &mut rows.bytes[packing.range(row)]);
+        let mut phase = Phase::from_byte(row[0]);
+        let stale = set_input(&mut field.read(row), word, &mut phase);
+        field.write(row, word);
+        row[0] = phase as u8;
+        stale
+    }
+}
+
+impl Columns for Bound {
+    type Column = Rows;
+    type Worker = (Memory, Scratch);
+
+    fn worker(&self) -> Self::Worker {
+        (self.image.memory(), Scratch::default())
+    }
+
+    fn renew(&self, rows: &mut Rows, row: usize) {
+        let packing = &self.image.packing;
+        match rows.bytes.get_mut(packing.range(row)) {
+            Some(bytes) => bytes.copy_from_slice(&packing.fresh),
+            None => {
+                rows.bytes.extend(&packing.fresh);
+                rows.held.extend(self.needs().held.then(Held::new));
+            }
+        }
+    }
+
+    fn seed(&self, rows: &mut Rows, row: usize, seed: u64) {
+        if let Some(slot) = self.image.generator {
+            self.image.packing.field(slot).write(&mut rows.bytes[self.image.packing.range(row)], seed);
+        }
+    }
+
+    #[inline]
+    fn phase_at(&self, rows: &Rows, row: usize) -> Phase {
+        Phase::from_byte(rows.bytes[self.image.packing.range(row).start])
+    }
+
+    #[inline]
+    fn read_at(&self, rows: &Rows, row: usize, slot: SlotId) -> u64 {
+        self.image.packing.field(slot).read(&rows.bytes[self.image.packing.range(row)])
+    }
+
+    #[inline(always)]
+    fn lend<T>(
+        &self,
+        rows: &mut Rows,
+        row: usize,
+        (memory, scratch): &mut Self::Worker,
+        borrow: impl FnOnce(&mut Memory, &mut Scratch) -> T,
+    ) -> T {
+        let (packing, base) = (&self.image.packing, self.image.base);
+        let (bytes, mut held) = (&mut rows.bytes[packing.range(row)], rows.held.get_mut(row));
+        let mut swap_held = |memory: &mut Memory| held.iter_mut().for_each(|held| mem::swap(*held, &mut memory.held));
+        memory.phase = Phase::from_byte(bytes[0]);
+        packing.fields.iter().for_each(|field| memory.registers[base + field.slot as usize] = field.read(bytes));
+        swap_held(memory);
+        let result = borrow(memory, scratch);
+        swap_held(memory);
+        packing.fields.iter().for_each(|field| field.write(bytes, memory.registers[base + field.slot as usize]));
+        bytes[0] = memory.phase as u8;
+        result
+    }
+}

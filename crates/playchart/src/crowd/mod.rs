@@ -1,0 +1,190 @@
+//! Many agents on one chart: the calls that are the same for a compiled chart and a loaded one.
+
+#[cfg(feature = "load")]
+mod loaded;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod typed;
+
+use core::fmt;
+use core::time::Duration;
+
+use playchart_core::Word;
+use playchart_core::crowd::{Columns, Herd};
+use playchart_core::runtime::{Backend, Plays};
+
+use crate::{Agent, CrowdGame, Error, Fault, Member, Status};
+#[cfg(feature = "parallel")]
+pub use parallel::Arrays;
+
+/// Many agents that run one chart, each exactly as a lone machine would.
+///
+/// `M` is the `Machine` of a [`chart!`](crate::chart!), or the one for loaded charts. A tick visits only the agents
+/// that have something to do: a changed input, a deadline, an `update`, or a condition on time or a query.
+///
+/// ```
+/// use playchart::{Agent, Crowd, CrowdGame};
+/// use std::time::Duration;
+///
+/// playchart::chart! {
+///     chart Sheep {
+///         input scared: bool;
+///         action run(dt: duration);
+///
+///         state Graze { when scared -> Flee; }
+///         state Flee {
+///             update { run(dt); }
+///             when !scared for 2s -> Graze;
+///         }
+///     }
+/// }
+///
+/// struct Field {
+///     positions: Vec<f32>,
+///     current: usize,
+/// }
+///
+/// impl CrowdGame for Field {
+///     fn act_for(&mut self, _: Agent, index: usize) {
+///         self.current = index;
+///     }
+/// }
+///
+/// impl sheep::Game for Field {
+///     fn run(&mut self, dt: Duration) {
+///         self.positions[self.current] += 4.0 * dt.as_secs_f32();
+///     }
+/// }
+///
+/// fn main() -> Result<(), playchart::Error> {
+///     let mut flock = Crowd::<sheep::Machine>::new();
+///     let agents: Vec<Agent> = (0..1000).map(|_| flock.spawn()).collect();
+///     let mut field = Field { positions: vec![0.0; 1000], current: 0 };
+///
+///     flock.set(agents[7], sheep::Input::Scared(true))?;
+///     flock.tick(Duration::from_millis(500), &mut field)?;
+///     assert_eq!(field.positions[7], 2.0);
+///     assert_eq!((flock.count(sheep::State::Flee), flock.awake()), (1, 1));
+///     Ok(())
+/// }
+/// ```
+///
+/// After a panic in game code the whole crowd is poisoned, and answers every running call with [`Fault::Poisoned`].
+pub struct Crowd<M: Member> {
+    herd: Herd<M::Chart>,
+}
+
+impl<M: Member> Crowd<M> {
+    /// Adds an agent, with a random stream of its own. It starts at its first event or tick, so there is time to set
+    /// its inputs and to make room for it in the game's arrays.
+    pub fn spawn(&mut self) -> Agent {
+        self.herd.spawn()
+    }
+
+    /// Runs an agent's exits and removes it.
+    ///
+    /// # Errors
+    /// [`Fault::UnknownAgent`] for a stale handle, as with every call that takes one, or [`Fault::Poisoned`].
+    pub fn despawn<G: CrowdGame + ?Sized>(&mut self, agent: Agent, game: &mut G) -> Result<(), Fault>
+    where
+        M::Chart: Plays<G>,
+    {
+        self.herd.despawn(agent, game)
+    }
+
+    /// Enters the chart afresh for one agent, unless it is running.
+    ///
+    /// # Errors
+    /// The agent's fault.
+    pub fn start<G: CrowdGame + ?Sized>(&mut self, agent: Agent, game: &mut G) -> Result<(), Fault>
+    where
+        M::Chart: Plays<G>,
+    {
+        self.herd.start(agent, game)
+    }
+
+    /// Exits every state of one agent, which stays in the crowd.
+    ///
+    /// # Errors
+    /// The agent's fault.
+    pub fn stop<G: CrowdGame + ?Sized>(&mut self, agent: Agent, game: &mut G) -> Result<(), Fault>
+    where
+        M::Chart: Plays<G>,
+    {
+        self.herd.stop(agent, game)
+    }
+
+    /// Moves game time on for every agent, by ascending index.
+    ///
+    /// # Errors
+    /// The first agent's fault, after all the others have had their tick. [`Self::faults`] has them all.
+    pub fn tick<G: CrowdGame + ?Sized>(&mut self, dt: Duration, game: &mut G) -> Result<(), Fault>
+    where
+        M::Chart: Plays<G>,
+    {
+        self.herd.tick(dt.to_word(), game)
+    }
+
+    /// Each agent that had a fault in the last running call, with the details, by ascending index.
+    pub fn faults(&self) -> &[(Agent, Error)] {
+        self.herd.faults()
+    }
+
+    /// Seeds one agent's random generator.
+    ///
+    /// # Errors
+    /// For a stale handle.
+    pub fn seed(&mut self, agent: Agent, seed: u64) -> Result<(), Fault> {
+        self.herd.change(agent, |chart, column, row| {
+            chart.seed(column, row, seed);
+            false
+        })
+    }
+
+    /// Seeds the generator whose draws are the seeds of the agents spawned from now on. It starts at zero.
+    pub fn seed_spawns(&mut self, seed: u64) {
+        self.herd.seed_spawns(seed);
+    }
+
+    /// Where an agent is in its life; `None` for a stale handle.
+    pub fn status(&self, agent: Agent) -> Option<Status> {
+        self.herd.status(agent)
+    }
+
+    /// Whether a handle is still good.
+    pub fn contains(&self, agent: Agent) -> bool {
+        self.herd.find(agent).is_some()
+    }
+
+    /// Every agent, by ascending index.
+    pub fn agents(&self) -> impl Iterator<Item = Agent> {
+        self.herd.select(|_, _| true)
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.herd.count()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many agents the next tick visits, besides those that have a deadline in it.
+    pub fn awake(&self) -> usize {
+        self.herd.count_awake()
+    }
+}
+
+impl<M: Member> Clone for Crowd<M> {
+    fn clone(&self) -> Self {
+        Self { herd: self.herd.clone() }
+    }
+}
+
+impl<M: Member> fmt::Debug for Crowd<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Crowd({}, {} agents)", self.herd.chart.outline().states[0].name, self.len())
+    }
+}

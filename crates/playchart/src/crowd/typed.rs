@@ -1,0 +1,90 @@
+//! A crowd's calls in a compiled chart's own types.
+
+use playchart_core::crowd::Herd;
+
+use super::Crowd;
+use crate::{Agent, CrowdGame, Fault, Outcome, StateMachine, Typed};
+
+impl<M: Typed> Default for Crowd<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// With a chart from [`chart!`](crate::chart!).
+impl<M: Typed> Crowd<M> {
+    /// A crowd with no agents.
+    pub fn new() -> Self {
+        Self { herd: Herd::new(M::__CHART) }
+    }
+
+    /// Writes one agent's input. If that changes it, the agent wakes.
+    ///
+    /// # Errors
+    /// For a stale handle.
+    #[inline]
+    pub fn set(&mut self, agent: Agent, input: M::Input) -> Result<(), Fault> {
+        self.herd.change(agent, |_, column, row| M::__set(column, row, input))
+    }
+
+    /// Offers an event to one agent, which settles.
+    ///
+    /// # Errors
+    /// The agent's fault.
+    #[inline]
+    pub fn send<G: CrowdGame + ?Sized>(&mut self, agent: Agent, event: M::Event, game: &mut G) -> Result<Outcome, Fault>
+    where
+        M: StateMachine<G>,
+    {
+        self.herd.send(agent, M::__event_id(event), |_, values| M::__event_values(event, values), game)
+    }
+
+    /// Sends an event to every agent, by ascending index.
+    ///
+    /// # Errors
+    /// As for [`Self::tick`].
+    pub fn broadcast<G: CrowdGame + ?Sized>(&mut self, event: M::Event, game: &mut G) -> Result<(), Fault>
+    where
+        M: StateMachine<G>,
+    {
+        self.herd.broadcast(M::__event_id(event), |_, values| M::__event_values(event, values), game)
+    }
+
+    /// Moves one agent to a state whatever is locked.
+    ///
+    /// # Errors
+    /// The agent's fault.
+    pub fn goto<G: CrowdGame + ?Sized>(&mut self, agent: Agent, state: M::State, game: &mut G) -> Result<(), Fault>
+    where
+        M: StateMachine<G>,
+    {
+        self.herd.goto(agent, M::__state_id(state), game)
+    }
+
+    /// Whether an agent is in a state. A stale handle is in none.
+    #[inline]
+    pub fn is(&self, agent: Agent, state: M::State) -> bool {
+        self.herd.find(agent).is_some_and(|(column, row)| M::__is(column, row, state))
+    }
+
+    /// An agent's active states, in written order.
+    pub fn active(&self, agent: Agent) -> impl Iterator<Item = M::State> {
+        M::STATES.iter().copied().filter(move |&state| self.is(agent, state))
+    }
+
+    /// An agent's variables; `None` for a stale handle.
+    #[inline]
+    pub fn vars(&self, agent: Agent) -> Option<M::Vars<'_>> {
+        self.herd.find(agent).map(|(column, row)| M::__vars(column, row))
+    }
+
+    /// The agents that are in a state, by ascending index. It looks at every agent.
+    pub fn agents_in(&self, state: M::State) -> impl Iterator<Item = Agent> {
+        self.herd.select(move |column, row| M::__is(column, row, state))
+    }
+
+    /// How many agents are in a state. It looks at every agent.
+    pub fn count(&self, state: M::State) -> usize {
+        self.agents_in(state).count()
+    }
+}
