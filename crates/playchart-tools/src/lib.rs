@@ -1,3 +1,4 @@
 //! What the `playchart` command does with charts. It serves that command, and may change in any release.
 
+pub mod files;
 pub mod transcript;

@@ -51,10 +51,19 @@ pub(super) enum Readable {
     Constant(Value<'static>),
 }
 
-/// The file that a `chart` line names. Its name may have spaces and `#` in it, and quotes around it.
+/// Whether a line's first word is a command, however it is indented.
+pub fn is_command(line: &str) -> bool {
+    line.split_whitespace().next().is_some_and(|verb| COMMANDS.iter().any(|command| command.0 == verb))
+}
+
+/// The file that a `chart` line names. The name may hold spaces and `#`, be quoted, and be followed by a comment.
 pub(super) fn chart_file(line: &str) -> Option<&str> {
     let file = line.strip_prefix("chart")?.strip_prefix(char::is_whitespace)?.trim();
-    Some(file.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')).unwrap_or(file))
+    if let Some((quoted, _)) = file.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
+        return Some(quoted);
+    }
+    let mut before_comment = file.match_indices('#').map(|(at, _)| file[..at].trim_end());
+    Some(before_comment.find(|name| name.ends_with(".chart")).unwrap_or(file))
 }
 
 pub(super) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<'a>, LineError> {
@@ -120,6 +129,7 @@ pub(super) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<
 fn unknown_command(words: &Words<'_>, verb: &str, chart: &Chart) -> LineError {
     let help = match closest(verb, COMMANDS.map(|command| command.0)) {
         _ if chart.event(verb).is_ok() => format!("to send that event, write `send {verb}`"),
+        _ if verb.contains('\x1b') => "this line has a terminal's colour codes in it; remove them".into(),
         _ if verb.starts_with("//") => "a comment in a script starts with `#`".into(),
         _ if ["enter", "exit", "suspend", "resume", "call", "held", "dropped", "finished"].contains(&verb) => {
             "a line of output is indented by two spaces".into()

@@ -2,6 +2,7 @@
 
 mod answers;
 mod command;
+mod compare;
 mod session;
 mod subject;
 mod words;
@@ -12,7 +13,8 @@ use playchart_compiler::diagnostic::Diagnostic;
 use playchart_compiler::source::{Source, Span};
 
 pub use answers::Answers;
-pub use command::COMMANDS;
+pub use command::{COMMANDS, is_command};
+pub use compare::{Comparison, Difference, compare};
 pub use session::Session;
 pub use subject::{Stage, Subject};
 pub use words::LineError;

@@ -75,7 +75,7 @@ impl<'a> Words<'a> {
             Type::Float => (word.parse().ok().map(Value::Float), "write a number such as `2` or `-0.5`"),
             _ => (word.parse().ok().map(Value::Id), "write a whole number that is not negative"),
         };
-        let help = if word.ends_with([',', ';']) { "only spaces go between and after values" } else { help };
+        let help = if word.ends_with([',', ';', '=']) { "only spaces go between and after values" } else { help };
         value.ok_or_else(|| self.error(format!("`{word}` is not of type `{ty}`"), Some(help)))
     }
 
