@@ -1,0 +1,31 @@
+//! The subcommands, one in each file.
+
+mod check;
+mod new;
+mod run;
+mod test;
+
+use crate::failure::Failure;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write a starter chart, and a script that tests it
+    New(new::New),
+    /// Run a script on a chart and print the transcript, or try a chart at a prompt
+    Run(run::Run),
+    /// Check that scripts still print the output that is written in them
+    Test(test::Test),
+    /// Report every error in charts
+    Check(check::Check),
+}
+
+impl Command {
+    pub fn execute(self) -> Result<(), Failure> {
+        match self {
+            Self::New(command) => command.execute(),
+            Self::Run(command) => command.execute(),
+            Self::Test(command) => command.execute(),
+            Self::Check(command) => command.execute(),
+        }
+    }
+}

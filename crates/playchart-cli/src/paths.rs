@@ -1,0 +1,98 @@
+//! Telling charts from scripts, and finding them in folders.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use playchart_compiler::diagnostic::Diagnostic;
+
+use crate::console;
+use crate::failure::Failure;
+
+pub const CHART: &str = "chart";
+pub const PLAY: &str = "play";
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// A path as it is typed into a shell, for a command that a message suggests.
+pub fn as_argument(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text };
+    let plain = |c: char| c.is_alphanumeric() || "._-+:".contains(c) || std::path::is_separator(c);
+    match text.chars().all(plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+/// The files that a command line asks for.
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<PathBuf>,
+    /// How many folders could not be listed. Each has been reported.
+    pub unlisted: usize,
+    seen: HashSet<PathBuf>,
+}
+
+/// Takes each file as it is, and from each folder every file with this extension, in sorted order. None comes twice.
+pub fn find(paths: &[PathBuf], extension: &str) -> Result<Found, Failure> {
+    let mut found = Found::default();
+    let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
+    while let Some(path) = pending.pop() {
+        if !found.seen.insert(identity(&path)) {
+            continue;
+        }
+        if !path.is_dir() {
+            found.files.push(path);
+            continue;
+        }
+        match list(&path, extension) {
+            Ok(entries) => pending.extend(entries.into_iter().rev()),
+            Err(cause) => {
+                console::error(Diagnostic::placeless(format!("cannot list {}: {cause}", path.display())));
+                found.unlisted += 1;
+            }
+        }
+    }
+    if found.files.is_empty() {
+        let places: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
+        let message = format!("there is no .{extension} file in {}", places.join(" or "));
+        return Err(console::error(Diagnostic::placeless(message).help("`playchart new NAME` writes one")));
+    }
+    Ok(found)
+}
+
+/// The entries of a folder that are worth a look, sorted.
+fn list(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name();
+        let path = if folder == Path::new(".") { PathBuf::from(&name) } else { folder.join(&name) };
+        let wanted = match fs::metadata(&path) {
+            Ok(metadata) if metadata.is_dir() => name != "target",
+            // Opening a pipe would wait for ever.
+            Ok(metadata) if !metadata.is_file() => false,
+            _ => has_extension(&path, extension),
+        };
+        if wanted && !name.as_encoded_bytes().starts_with(b".") {
+            entries.push(path);
+        }
+    }
+    entries.sort();
+    Ok(entries)
+}
+
+/// The same for every way to a folder, which ends a loop of links. A link to a file stays itself, since it has other
+/// files beside it.
+fn identity(path: &Path) -> PathBuf {
+    let resolved = match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !path.is_dir() => {
+            Path::new(".").join(folder).canonicalize().map(|folder| folder.join(name))
+        }
+        _ => path.canonicalize(),
+    };
+    resolved.unwrap_or_else(|_| path.into())
+}

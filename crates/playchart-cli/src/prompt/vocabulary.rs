@@ -1,0 +1,133 @@
+//! What can be typed at the prompt of one chart, for `help` and for the Tab key.
+
+use playchart::{Chart, Signature};
+use playchart_tools::transcript::COMMANDS;
+use rustyline::completion::Completer;
+use rustyline::highlight::Highlighter;
+use rustyline::hint::Hinter;
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+const PROMPT_COMMANDS: [(&str, &str, &str); 2] =
+    [("help", "help", "prints this"), ("quit", "quit", "leaves, as Ctrl-D does")];
+/// `help` lists no more names of one kind, so that the commands stay on the screen.
+const MOST_LISTED: usize = 60;
+
+pub struct Vocabulary {
+    kinds: [Kind; 5],
+}
+
+/// The chart's names of one kind.
+struct Kind {
+    title: &'static str,
+    /// The commands that take such a name.
+    verbs: &'static [&'static str],
+    /// Each name, followed by its types if it has any.
+    declarations: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn of(chart: &Chart) -> Self {
+        let outline = &chart.image().outline;
+        let signature = |signature: &Signature| signature.to_string().replace("()", "");
+        let events = outline.events.iter().map(signature);
+        let inputs = outline.inputs.iter().map(|input| format!("{}: {}", input.name, input.ty));
+        let queries = outline.functions.iter().filter(|function| function.result().is_some()).map(signature);
+        let vars = outline.vars.iter().map(|var| match var.state.index() {
+            0 => format!("{}: {}", var.name, var.ty),
+            _ => format!("{}.{}: {}", outline.state(var.state).name, var.name, var.ty),
+        });
+        let states = outline.state_ids().map(|state| outline.state(state).name.to_string());
+        let kinds = [
+            Kind { title: "Events", verbs: &["send"], declarations: events.collect() },
+            Kind { title: "Inputs", verbs: &["set", "get"], declarations: inputs.collect() },
+            Kind { title: "Queries", verbs: &["answer"], declarations: queries.collect() },
+            Kind { title: "Variables", verbs: &["get"], declarations: vars.collect() },
+            Kind { title: "States", verbs: &["goto"], declarations: states.collect() },
+        ];
+        Self { kinds }
+    }
+
+    pub fn help(&self) -> String {
+        let width = commands().map(|(_, usage, _)| usage.len()).max().unwrap_or(0);
+        let mut lines: Vec<_> = commands().map(|(_, usage, purpose)| format!("{usage:width$}  {purpose}")).collect();
+        lines.push(String::new());
+        for kind in self.kinds.iter().filter(|kind| !kind.declarations.is_empty()) {
+            let (listed, rest) = kind.declarations.split_at(kind.declarations.len().min(MOST_LISTED));
+            let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            lines.push(format!("{}: {}{more}", kind.title, listed.join(", ")));
+        }
+        lines.push("Tab completes a command or a name.".into());
+        lines.join("\n")
+    }
+
+    /// Where the last word of `typed` starts, and what it may become.
+    fn completions(&self, typed: &str) -> (usize, Vec<String>) {
+        let before = typed.trim_end_matches(|letter: char| !letter.is_whitespace());
+        let words: Vec<&str> = match before.split_whitespace().collect::<Vec<_>>()[..] {
+            [] => commands().map(|(verb, ..)| verb).collect(),
+            [verb] => {
+                let kinds = self.kinds.iter().filter(|kind| kind.verbs.contains(&verb));
+                kinds
+                    .flat_map(|kind| &kind.declarations)
+                    .filter_map(|text| text.split(['(', ':', ' ']).next())
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        let begun = &typed[before.len()..];
+        (before.len(), words.into_iter().filter(|word| word.starts_with(begun)).map(str::to_owned).collect())
+    }
+}
+
+/// `chart` is left out, since it does nothing at a prompt.
+fn commands() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    COMMANDS.into_iter().filter(|(verb, ..)| *verb != "chart").chain(PROMPT_COMMANDS)
+}
+
+impl Completer for Vocabulary {
+    type Candidate = String;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+        Ok(self.completions(&line[..cursor]))
+    }
+}
+
+impl Hinter for Vocabulary {
+    type Hint = String;
+}
+
+impl Highlighter for Vocabulary {}
+impl Validator for Vocabulary {}
+impl Helper for Vocabulary {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn vocabulary() -> Vocabulary {
+        let text = "chart Gun { event Fire, Feed(rounds: int); input held: bool; query heat() -> float;
+            state Ready { var ammo: int; } }";
+        Vocabulary::of(&Chart::parse(text).unwrap())
+    }
+
+    #[test]
+    fn tab_offers_the_names_that_the_command_takes() {
+        let offers = |typed: &str| {
+            let (start, words) = vocabulary().completions(typed);
+            (start, words.join(" "))
+        };
+        assert_eq!(offers("  sta"), (2, "start state".into()));
+        assert_eq!(offers("send F"), (5, "Fire Feed".into()));
+        assert_eq!(offers("get "), (4, "held Ready.ammo".into()));
+        assert_eq!(offers("answer h"), (7, "heat".into()));
+        assert_eq!(offers("send Feed F"), (10, String::new()));
+    }
+
+    #[test]
+    fn help_lists_the_names_with_their_types() {
+        let names = "Events: Fire, Feed(int)\nInputs: held: bool\nQueries: heat -> float\n\
+            Variables: Ready.ammo: int\nStates: Ready\n";
+        assert!(vocabulary().help().contains(names), "{}", vocabulary().help());
+    }
+}

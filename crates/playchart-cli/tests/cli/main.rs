@@ -1,0 +1,12 @@
+//! Runs the built command as a user does.
+
+mod bad_input;
+mod check;
+mod new;
+mod run;
+mod sandbox;
+mod saved_forms;
+mod streams;
+mod test;
+mod transcripts;
+mod update;
