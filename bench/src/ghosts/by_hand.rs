@@ -1,0 +1,124 @@
+//! The ghosts as loops over a `Vec`.
+
+use super::{Work, frames_of, period, sum_up};
+use crate::checksum::Checksum;
+use crate::race::{Contestant, contestant};
+
+const HUNTING: i32 = 1;
+const TIMER: i32 = 5;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Roam = 2,
+    Chase = 3,
+    Evade = 4,
+}
+
+/// `extra` is what a variant of the workload adds.
+struct Ghost<T> {
+    checksum: Checksum,
+    state: State,
+    blue: bool,
+    sees_player: bool,
+    extra: T,
+}
+
+impl<T> Ghost<T> {
+    /// Moves if the inputs say so, and says whether it did.
+    #[inline(always)]
+    fn think(&mut self) -> bool {
+        use State::*;
+        match self.state {
+            Roam if self.blue => self.go(Roam, Evade),
+            Roam if self.sees_player => self.go(Roam, Chase),
+            Chase if self.blue => self.go(Chase, Evade),
+            Chase if !self.sees_player => self.go(Chase, Roam),
+            Evade if !self.blue && self.sees_player => self.go(Evade, Chase),
+            Evade if !self.blue => self.go(Evade, Roam),
+            _ => return false,
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn go(&mut self, from: State, to: State) {
+        self.checksum.fold(from as i32);
+        if from == State::Evade || to == State::Evade {
+            self.checksum.fold(HUNTING);
+        }
+        self.checksum.fold(to as i32);
+        self.state = to;
+    }
+}
+
+/// Starts the ghosts, and has `frame` run each of them once in every frame.
+fn looping<'a, T: 'a>(
+    work: &'a Work,
+    extra: impl Fn(usize) -> T,
+    frame: impl Fn(usize, &mut Ghost<T>) + 'a,
+    result: impl Fn(&Ghost<T>) -> u32 + 'a,
+) -> Box<dyn Contestant + 'a> {
+    let start = |(index, &[blue, sees_player]): (usize, &[bool; 2])| {
+        let mut ghost = Ghost { checksum: Checksum(0), state: State::Roam, blue, sees_player, extra: extra(index) };
+        ghost.checksum.fold_all([HUNTING, State::Roam as i32]);
+        ghost.think();
+        ghost
+    };
+    let round = move |ghosts: &mut Vec<Ghost<T>>, round| {
+        for flips in frames_of(&work.frames, round) {
+            for flip in flips {
+                let ghost = &mut ghosts[flip.agent as usize];
+                *if flip.is_blue { &mut ghost.blue } else { &mut ghost.sees_player } = flip.value;
+            }
+            ghosts.iter_mut().enumerate().for_each(|(index, ghost)| frame(index, ghost));
+        }
+    };
+    contestant(work.inputs.iter().enumerate().map(start).collect(), round, move |ghosts| {
+        sum_up(ghosts.iter().map(&result))
+    })
+}
+
+pub fn quiet(work: &Work) -> Box<dyn Contestant + '_> {
+    looping(work, |_| (), |_, ghost| _ = ghost.think(), |ghost| ghost.checksum.0)
+}
+
+/// The one branch is on whether the state changes, which it hardly ever does.
+pub fn table(work: &Work) -> Box<dyn Contestant + '_> {
+    // By state and inputs, as a table for any chart is, and hidden from the compiler as one that was loaded would be.
+    let next = std::hint::black_box([[State::Roam, State::Chase, State::Evade, State::Evade]; 5]);
+    let frame = move |_, ghost: &mut Ghost<()>| {
+        let next = next[ghost.state as usize][usize::from(ghost.blue) * 2 + usize::from(ghost.sees_player)];
+        if next != ghost.state {
+            ghost.go(ghost.state, next);
+        }
+    };
+    looping(work, |_| (), frame, |ghost| ghost.checksum.0)
+}
+
+/// Each ghost counts down the frames to its timer.
+pub fn timers(work: &Work) -> Box<dyn Contestant + '_> {
+    let frame = |index, ghost: &mut Ghost<u8>| {
+        let moved = ghost.think();
+        if ghost.state == State::Chase {
+            ghost.extra = if moved { period(index) } else { ghost.extra } - 1;
+            if ghost.extra == 0 {
+                ghost.checksum.fold(TIMER);
+                ghost.extra = period(index);
+            }
+        }
+    };
+    looping(work, period, frame, |ghost| ghost.checksum.0)
+}
+
+/// Each ghost has a position.
+pub fn busy(work: &Work) -> Box<dyn Contestant + '_> {
+    let frame = |_, ghost: &mut Ghost<i32>| {
+        ghost.think();
+        match ghost.state {
+            State::Roam => ghost.extra += 1,
+            State::Chase => ghost.extra += 3,
+            State::Evade => ghost.extra -= 2,
+        }
+    };
+    looping(work, |_| 0, frame, |ghost| ghost.checksum.0.wrapping_add_signed(ghost.extra))
+}

@@ -1,0 +1,170 @@
+//! The ghosts as crowds.
+
+use std::time::Duration;
+
+use playchart::{Agent, Call, Chart, Crowd, CrowdGame, Host, Machine, Member, Signature};
+
+use super::{Flip, Work, frames_of, period, sum_up};
+use crate::checksum::Checksum;
+use crate::race::{Contestant, contestant};
+
+playchart::chart!("charts/ghost.chart");
+playchart::chart!("charts/timed-ghost.chart");
+playchart::chart!("charts/busy-ghost.chart");
+pub const TEXT: &str = include_str!("../../charts/ghost.chart");
+
+const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+/// The game's own data for one ghost.
+#[derive(Clone, Copy, Default)]
+struct Body<T> {
+    checksum: Checksum,
+    position: T,
+}
+
+struct Maze<'a, T> {
+    bodies: &'a mut [Body<T>],
+    current: usize,
+}
+
+impl<'a, T> Maze<'a, T> {
+    fn new(bodies: &'a mut [Body<T>]) -> Self {
+        Self { bodies, current: 0 }
+    }
+
+    fn fold(&mut self, n: i32) {
+        self.bodies[self.current].checksum.fold(n);
+    }
+}
+
+impl<T> CrowdGame for Maze<'_, T> {
+    fn act_for(&mut self, _: Agent, index: usize) {
+        self.current = index;
+    }
+}
+
+impl ghost::Game for Maze<'_, ()> {
+    fn mark(&mut self, n: i32) {
+        self.fold(n);
+    }
+}
+
+impl timed_ghost::Game for Maze<'_, ()> {
+    fn mark(&mut self, n: i32) {
+        self.fold(n);
+    }
+
+    fn period(&mut self) -> i32 {
+        period(self.current).into()
+    }
+}
+
+impl busy_ghost::Game for Maze<'_, i32> {
+    fn mark(&mut self, n: i32) {
+        self.fold(n);
+    }
+
+    fn step(&mut self, by: i32) {
+        self.bodies[self.current].position += by;
+    }
+}
+
+impl Host for Maze<'_, ()> {
+    fn lookup(&self, signature: &Signature) -> Option<u32> {
+        (signature.to_string() == "mark(int)").then_some(0)
+    }
+
+    fn act(&mut self, call: Call<'_>) {
+        self.fold(call.arg(0));
+    }
+}
+
+/// Spawns and starts the ghosts. `set` applies one flip, and `tick` ticks the crowd.
+fn crowding<'a, M: Member + 'a, T: Copy + Default + 'a>(
+    work: &'a Work,
+    mut crowd: Crowd<M>,
+    set: impl Fn(&mut Crowd<M>, Flip<Agent>) + 'a,
+    tick: impl Fn(&mut Crowd<M>, Duration, &mut [Body<T>]) + 'a,
+    position: fn(T) -> i32,
+) -> Box<dyn Contestant + 'a> {
+    let agents: Vec<_> = work.inputs.iter().map(|_| crowd.spawn()).collect();
+    for (&agent, &[blue, sees_player]) in agents.iter().zip(&work.inputs) {
+        set(&mut crowd, Flip { agent, is_blue: true, value: blue });
+        set(&mut crowd, Flip { agent, is_blue: false, value: sees_player });
+    }
+    let mut bodies = vec![Body::default(); agents.len()];
+    tick(&mut crowd, Duration::ZERO, &mut bodies);
+    // That tick only started them, so its updates do not count.
+    bodies.iter_mut().for_each(|body| body.position = T::default());
+
+    // A game has handles where the loops have indices.
+    let by_handle =
+        |flip: &Flip<u32>| Flip { agent: agents[flip.agent as usize], is_blue: flip.is_blue, value: flip.value };
+    let frames: Vec<Vec<_>> = work.frames.iter().map(|flips| flips.iter().map(by_handle).collect()).collect();
+    let round = move |(crowd, bodies): &mut (Crowd<M>, Vec<Body<T>>), round| {
+        for flips in frames_of(&frames, round) {
+            flips.iter().for_each(|&flip| set(crowd, flip));
+            tick(crowd, FRAME, bodies);
+        }
+    };
+    let result = move |body: &Body<T>| body.checksum.0.wrapping_add_signed(position(body.position));
+    contestant((crowd, bodies), round, move |(_, bodies)| sum_up(bodies.iter().map(result)))
+}
+
+macro_rules! set_in {
+    ($chart:ident) => {
+        |crowd: &mut Crowd<$chart::Machine>, flip: Flip<Agent>| {
+            let input =
+                if flip.is_blue { $chart::Input::Blue(flip.value) } else { $chart::Input::SeesPlayer(flip.value) };
+            crowd.set(flip.agent, input).expect("no ghost is despawned");
+        }
+    };
+}
+
+pub fn quiet(work: &Work) -> Box<dyn Contestant + '_> {
+    crowding(
+        work,
+        Crowd::new(),
+        set_in!(ghost),
+        |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"),
+        |()| 0,
+    )
+}
+
+pub fn timers(work: &Work) -> Box<dyn Contestant + '_> {
+    crowding(
+        work,
+        Crowd::new(),
+        set_in!(timed_ghost),
+        |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"),
+        |()| 0,
+    )
+}
+
+pub fn busy(work: &Work) -> Box<dyn Contestant + '_> {
+    crowding(
+        work,
+        Crowd::new(),
+        set_in!(busy_ghost),
+        |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"),
+        |x: i32| x,
+    )
+}
+
+pub fn busy_on_two_threads(work: &Work) -> Box<dyn Contestant + '_> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads start");
+    let tick = move |crowd: &mut Crowd<busy_ghost::Machine>, dt, bodies: &mut [Body<i32>]| {
+        pool.install(|| crowd.par_tick(dt, bodies, Maze::new)).expect("no fault");
+    };
+    crowding(work, Crowd::new(), set_in!(busy_ghost), tick, |x| x)
+}
+
+pub fn loaded(work: &Work) -> Box<dyn Contestant + '_> {
+    let chart = Chart::parse(TEXT).expect("it compiles with `chart!`");
+    let inputs = ["sees_player", "blue"].map(|name| chart.input(name).expect("the chart has it"));
+    let set = move |crowd: &mut Crowd<Machine>, flip: Flip<Agent>| {
+        crowd.set(flip.agent, inputs[usize::from(flip.is_blue)], flip.value).expect("no ghost is despawned");
+    };
+    let crowd = Crowd::of(&chart, &Maze::<()>::new(&mut [])).expect("the maze has the action");
+    crowding(work, crowd, set, |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"), |()| 0)
+}

@@ -1,0 +1,83 @@
+//! A million agents, with one input flipped on a hundredth of them each frame.
+
+mod by_hand;
+pub mod crowds;
+
+use playchart_generator::Dice;
+
+use crate::race::{Figures, Race, Settings};
+
+const FRAMES_IN_A_ROUND: usize = 5;
+
+/// A new value for one input of one agent.
+#[derive(Clone, Copy)]
+pub struct Flip<A> {
+    agent: A,
+    is_blue: bool,
+    value: bool,
+}
+
+/// The same for every contestant.
+pub struct Work {
+    /// The first `blue` and `sees_player` of each agent. Half are true, as the flips would make it in the long run.
+    inputs: Vec<[bool; 2]>,
+    /// The flips of each frame, in random order.
+    frames: Vec<Vec<Flip<u32>>>,
+}
+
+impl Work {
+    pub fn new(agents: usize, rounds: usize) -> Self {
+        let dice = &mut Dice(3);
+        let inputs: Vec<_> = (0..agents).map(|_| [dice.percent(50), dice.percent(50)]).collect();
+        let mut current = inputs.clone();
+        let mut flip = |_| {
+            let (agent, is_blue) = (dice.below(agents), dice.percent(50));
+            let input = &mut current[agent][usize::from(!is_blue)];
+            *input = !*input;
+            Flip { agent: agent as u32, is_blue, value: *input }
+        };
+        Self {
+            inputs,
+            frames: (0..rounds * FRAMES_IN_A_ROUND).map(|_| (0..agents / 100).map(&mut flip).collect()).collect(),
+        }
+    }
+}
+
+fn frames_of<T>(frames: &[T], round: usize) -> &[T] {
+    &frames[round * FRAMES_IN_A_ROUND..][..FRAMES_IN_A_ROUND]
+}
+
+/// How many frames there are between two firings of an agent's timer.
+#[inline]
+fn period(index: usize) -> u8 {
+    16 + (index % 32) as u8
+}
+
+fn sum_up(values: impl Iterator<Item = u32>) -> u64 {
+    values.fold(0, |sum, value| sum.wrapping_mul(1_000_003).wrapping_add(value.into()))
+}
+
+pub fn run(settings: &Settings, figures: &mut Figures) -> Result<(), String> {
+    let rounds = if settings.check { 12 } else { settings.rounds(50) };
+    let work = std::cell::LazyCell::new(|| Work::new(settings.size(1_000_000), rounds));
+    for name in ["ghosts-quiet", "ghosts-timers", "ghosts-busy", "ghosts-threads"] {
+        let contestants = match name {
+            _ if !settings.wants(name) => continue,
+            "ghosts-quiet" => vec![
+                ("match", by_hand::quiet(&work)),
+                ("table", by_hand::table(&work)),
+                ("chart!", crowds::quiet(&work)),
+                ("interpreter", crowds::loaded(&work)),
+            ],
+            "ghosts-timers" => vec![("match", by_hand::timers(&work)), ("chart!", crowds::timers(&work))],
+            "ghosts-busy" => vec![("match", by_hand::busy(&work)), ("chart!", crowds::busy(&work))],
+            _ => vec![("one thread", crowds::busy(&work)), ("two threads", crowds::busy_on_two_threads(&work))],
+        };
+        // A timer first fires after up to 47 frames, so the rounds before that are too easy to count.
+        let warm_up = if settings.check || settings.only.is_some() { 0 } else { 10 };
+        let wall_time = name == "ghosts-threads";
+        Race { name, unit: ("frame", FRAMES_IN_A_ROUND), rounds, warm_up, wall_time, contestants }
+            .run(settings, figures)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! One machine, one call for each event.
+
+mod boxed;
+mod by_hand;
+mod objects;
+mod with_sml;
+mod with_statig;
+mod xstate;
+
+use std::hint::black_box;
+
+use playchart::{Chart, EventId, Machine};
+use playchart_generator::Dice;
+
+use crate::checksum::Checksum;
+use crate::race::{Contestant, Figures, Race, Settings, contestant};
+use chart::Event;
+
+playchart::chart!(pub mod chart = "charts/player.chart");
+pub const TEXT: &str = include_str!("../../charts/player.chart");
+
+/// The number of each state.
+mod n {
+    pub const GROUND: i32 = 1;
+    pub const IDLE: i32 = 2;
+    pub const RUN: i32 = 3;
+    pub const CROUCH: i32 = 4;
+    pub const ATTACK: i32 = 5;
+    pub const AIRBORNE: i32 = 6;
+    pub const JUMP: i32 = 7;
+    pub const FALL: i32 = 8;
+    pub const AIR_DASH: i32 = 9;
+}
+
+const EVENTS: [Event; 9] = {
+    use Event::*;
+    [Move, StopMove, Crouch, Attack, Done, Jump, Apex, Dash, Land]
+};
+
+/// Every event of it moves, and it ends where it began.
+const SCRIPT: [Event; 16] = {
+    use Event::*;
+    [Move, StopMove, Crouch, Crouch, Attack, Done, Move, Jump, Apex, Dash, Done, Land, Jump, Dash, Done, Land]
+};
+
+/// A started machine with its checksum.
+trait Player {
+    /// What it takes for an event.
+    type Event: Copy;
+
+    fn handle(&mut self, event: Self::Event);
+    fn checksum(&self) -> Checksum;
+}
+
+#[inline(never)]
+fn handle<P: Player>(player: &mut P, event: P::Event) {
+    player.handle(event);
+}
+
+fn playing<'a, P: Player + 'a>(player: P, events: &'a [P::Event]) -> Box<dyn Contestant + 'a> {
+    let round = move |player: &mut P, _| black_box(events).iter().for_each(|&event| handle(player, event));
+    contestant(player, round, |player| player.checksum().0.into())
+}
+
+impl chart::Game for Checksum {
+    fn mark(&mut self, n: i32) {
+        self.fold(n);
+    }
+}
+
+impl Player for (chart::Machine, Checksum) {
+    type Event = Event;
+
+    #[inline(always)]
+    fn handle(&mut self, event: Event) {
+        self.0.send(event, &mut self.1).expect("no fault");
+    }
+
+    fn checksum(&self) -> Checksum {
+        self.1
+    }
+}
+
+impl Player for (Machine, Checksum) {
+    type Event = EventId;
+
+    #[inline(always)]
+    fn handle(&mut self, event: EventId) {
+        self.0.send(event, &[], &mut self.1).expect("no fault");
+    }
+
+    fn checksum(&self) -> Checksum {
+        self.1
+    }
+}
+
+pub fn run(settings: &Settings, with_xstate: bool, figures: &mut Figures) -> Result<(), String> {
+    let (count, dice) = (settings.size(320_000), &mut Dice(1));
+    let script: Vec<_> = SCRIPT.into_iter().cycle().take(count).collect();
+    let random: Vec<_> = (0..count).map(|_| dice.pick(&EVENTS)).collect();
+    let chart = Chart::parse(TEXT).map_err(|error| error.to_string())?;
+    let ids = EVENTS.map(|event| chart.event(&format!("{event:?}")).expect("the chart has its own events"));
+    for (name, events) in [("player-script", &script), ("player-random", &random)] {
+        if !settings.wants(name) {
+            continue;
+        }
+        let loaded_events: Vec<_> = events.iter().map(|&event| ids[event as usize]).collect();
+        let contestants = vec![
+            ("match, state first", playing(by_hand::StateFirst::<0>::new(), events)),
+            ("match, a copy", playing(by_hand::StateFirst::<1>::new(), events)),
+            ("match, event first", playing(by_hand::EventFirst::new(), events)),
+            ("chart!", playing((chart::Machine::new(), Checksum(0)), events)),
+            ("statig", playing(with_statig::new(), events)),
+            ("stateforward-sml", playing(with_sml::new(), events)),
+            ("interpreter", playing((Machine::new(&chart), Checksum(0)), &loaded_events)),
+            ("Box<dyn State>", playing(boxed::Boxed::new(), events)),
+            ("State objects", playing(objects::new(), events)),
+        ];
+        Race { name, unit: ("event", count), rounds: settings.rounds(60), warm_up: 0, wall_time: false, contestants }
+            .run(settings, figures)?;
+        if with_xstate {
+            figures.add(name, "XState 5", xstate::time(&events[..count / 10])?, "ns for each event");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! The ratios that the project holds itself to.
+
+use crate::race::Figures;
+
+/// Ours, what it is held against, and the most that their ratio may be. Of several rivals the fastest counts.
+struct Target {
+    name: &'static str,
+    race: &'static str,
+    ours: &'static str,
+    against: &'static [&'static str],
+    at_most: f64,
+}
+
+const MATCHES: &[&str] = &["match, state first", "match, event first"];
+
+const fn target(
+    name: &'static str,
+    race: &'static str,
+    ours: &'static str,
+    against: &'static [&'static str],
+    at_most: f64,
+) -> Target {
+    Target { name, race, ours, against, at_most }
+}
+
+const TARGETS: [Target; 15] = [
+    target("compiled-script", "player-script", "chart!", MATCHES, 1.15),
+    target("compiled-random", "player-random", "chart!", MATCHES, 1.15),
+    target("compiled-statig", "player-script", "chart!", &["statig"], 0.80),
+    target("compiled-hero", "hero", "chart!", &["hand-written"], 1.25),
+    target("loaded-script", "player-script", "interpreter", MATCHES, 4.0),
+    target("loaded-hero", "hero", "interpreter", &["chart!"], 6.0),
+    target("objects-script", "player-script", "State objects", &["Box<dyn State>"], 1.25),
+    target("crowd-quiet", "ghosts-quiet", "chart!", &["match"], 0.10),
+    target("crowd-table", "ghosts-quiet", "chart!", &["table"], 0.60),
+    target("crowd-timers", "ghosts-timers", "chart!", &["match"], 0.20),
+    target("crowd-busy", "ghosts-busy", "chart!", &["match"], 1.15),
+    target("crowd-threads", "ghosts-threads", "two threads", &["one thread"], 0.70),
+    target("crowd-loaded", "ghosts-quiet", "interpreter", &["match"], 0.30),
+    target("crowd-bytes", "bytes", "ghost in a crowd", &[], 8.0),
+    target("load-growth", "load", "10,000 states", &["1,000 states"], 13.0),
+];
+
+/// Prints the noise floor, any miss, and last one line for each target that was measured.
+pub fn report(figures: &Figures) {
+    let ratio = |race, ours, rivals: &[&'static str]| {
+        let rivals: Option<Vec<_>> = rivals.iter().map(|rival| figures.get(race, rival)).collect();
+        Some(figures.get(race, ours)? / rivals?.into_iter().reduce(f64::min).unwrap_or(1.0))
+    };
+    println!();
+    if let Some(noise) = ratio("player-script", "match, a copy", &MATCHES[..1]) {
+        println!("noise floor: a copy of one match takes {noise:.3} of its time");
+    }
+    let measured: Vec<_> =
+        TARGETS.iter().filter_map(|target| Some((target, ratio(target.race, target.ours, target.against)?))).collect();
+    for (target, ratio) in measured.iter().filter(|(target, ratio)| *ratio > target.at_most) {
+        println!("missed: {} is {ratio:.3}, and its target {}", target.name, target.at_most);
+    }
+    measured.iter().for_each(|(target, ratio)| println!("ratio {} {ratio:.3}", target.name));
+}
