@@ -195,7 +195,7 @@ pub enum Move {
     Pop(StateId),
     /// Suspends the target's active sibling.
     Push(Target),
-    /// Takes the shortest way to each target, or to the state after `reenter`. The targets are in written order.
+    /// Takes the shortest way to each target, or to the state after `reenter`. The targets are as the rule lists them.
     Go(Vec<Target>, Option<StateId>),
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use playchart_core::Word;
 use playchart_core::interpreter::{Bound, Memory, Scratch};
 use playchart_core::outline::SlotId;
-use playchart_core::runtime::{self, Backend};
+use playchart_core::runtime::{self, Backend, Needs};
 
 use crate::{Chart, Error, EventId, Fault, Host, InputId, Member, Outcome, StateId, Status, Value, VarId, checked};
 
@@ -52,9 +52,24 @@ impl Machine {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
+        if !(values.is_empty() && self.chart.bound.is_plain(event)) {
+            return self.send_any(event, values, host);
+        }
+        let result =
+            runtime::send((&*self.chart.bound, &Needs::NONE), &mut self.memory, &mut self.scratch, host, event, |_| {});
+        Bound::take_late_fault(&mut self.scratch).map_or(result, Err)
+    }
+
+    #[inline(never)]
+    fn send_any<H: Host + ?Sized>(
+        &mut self,
+        event: EventId,
+        values: &[Value<'_>],
+        host: &mut H,
+    ) -> Result<Outcome, Fault> {
         let fill = checked::event(self.chart.outline(), event, values).map_err(|error| self.refuse(error))?;
         self.run(host, |chart, memory, scratch, host| {
-            runtime::send(chart, memory, scratch, host, event, |words| fill(chart.outline(), words))
+            runtime::send((chart, chart.needs()), memory, scratch, host, event, |words| fill(chart.outline(), words))
         })
     }
 
@@ -173,7 +188,9 @@ impl Member for Machine {
 
 impl Clone for Machine {
     fn clone(&self) -> Self {
-        Self { chart: self.chart.clone(), memory: self.memory.clone(), scratch: Scratch::default(), refusal: None }
+        let mut copy = Self::new(&self.chart);
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -182,6 +199,7 @@ impl Clone for Machine {
             (self.chart, self.scratch) = (source.chart.clone(), Scratch::default());
         }
         self.memory.clone_from(&source.memory);
+        self.scratch.clock = source.scratch.clock;
     }
 }
 

@@ -48,8 +48,7 @@ impl Printer<'_> {
         let needs = &self.plan.needs;
         let data = [part(true, "phase", "Phase", "Phase::Unstarted"), part(needs.held, "held", "Held", "Held::new()")];
         let work = [
-            part(needs.clock, "now", "u64", "0"),
-            part(needs.clock, "elapsed", "u64", "0"),
+            part(needs.clock, "clock", "Clock", "Clock::new()"),
             part(needs.event_values > 0, "values", &format!("[u64; {}]", needs.event_values), "[0; _]"),
             part(needs.queue, "queue", "Queue", "Queue::new()"),
             part(needs.choice, "choice", "Choice", "Choice::new()"),
@@ -69,6 +68,8 @@ impl Printer<'_> {
         let copies = joined(data.iter().map(|(name, ..)| format!("self.{name}.clone_from(&source.{name});")), " ");
         writeln!(out, "impl Clone for Data {{\nfn clone(&self) -> Self {{ Self {{ {held}..*self }} }}")?;
         writeln!(out, "fn clone_from(&mut self, source: &Self) {{ {copies} }}\n}}")?;
+        let clock = if needs.clock { "to.clock = from.clock;" } else { "" };
+        writeln!(out, "pub(super) fn copy_clock(to: &mut Work, from: &Work) {{ {clock} }}")?;
         self.backend_impl(out)?;
         self.plays_impl(out)?;
         self.conversions(out)
@@ -90,10 +91,17 @@ impl Printer<'_> {
             (true, "phase(data: &Data) -> Phase { data.phase }".into()),
             (true, "set_phase(data: &mut Data, phase: Phase) { data.phase = phase; }".into()),
             (true, format!("event_values{both} -> &'a mut [u64] {{ {values} }}")),
-            (needs.clock, "now(data: &Data, work: &Work) -> u64 { work.now }".into()),
-            (needs.clock, "set_time(data: &mut Data, work: &mut Work, now: u64, elapsed: u64) { work.now = now; work.elapsed = elapsed; }".into()),
-            (needs.queue, format!("queue{both} -> Option<(&'a mut Queue, &'a mut [u64])> {{ Some((&mut work.queue, {values})) }}")),
-            (needs.held, format!("held{both} -> Option<(&'a mut Held, &'a mut [u64])> {{ Some((&mut data.held, {values})) }}")),
+            (needs.clock, "clock(work: &mut Work) -> Option<&mut Clock> { Some(&mut work.clock) }".into()),
+            (
+                needs.queue,
+                format!(
+                    "queue{both} -> Option<(&'a mut Queue, &'a mut [u64])> {{ Some((&mut work.queue, {values})) }}"
+                ),
+            ),
+            (
+                needs.held,
+                format!("held{both} -> Option<(&'a mut Held, &'a mut [u64])> {{ Some((&mut data.held, {values})) }}"),
+            ),
             (needs.choice, "choice(work: &mut Work) -> Option<&mut Choice> { Some(&mut work.choice) }".into()),
             (needs.settles(), "cycle(work: &mut Work) -> Option<&mut Cycle> { Some(&mut work.cycle) }".into()),
         ];

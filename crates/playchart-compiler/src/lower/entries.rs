@@ -49,8 +49,9 @@ impl Lowering<'_> {
     pub(super) fn is_needed(&self, entry: Entry) -> bool {
         let needs = &self.layout.needs;
         match entry {
-            Entry::Choose | Entry::Restless | Entry::Start | Entry::Stop | Entry::Goto => true,
+            Entry::Choose | Entry::Start | Entry::Stop | Entry::Goto => true,
             Entry::Poll => needs.polls,
+            Entry::Restless => needs.stirs,
             Entry::Update => needs.updates,
             Entry::Deadline => needs.timers,
             Entry::Hear => needs.listens,
@@ -68,9 +69,7 @@ impl Lowering<'_> {
             Entry::Update => self.update(),
             Entry::Restless => self.restless(),
             Entry::Deadline => self.first_deadline(),
-            Entry::Choose => {
-                self.by_event(zero(), |lowering, event| vec![give(lowering.ask(Job::Choose(event), Expr::word(0)))])
-            }
+            Entry::Choose => self.dispatch(),
             Entry::Hear => [zero(), self.by_event(Vec::new(), Self::hear)].concat(),
             Entry::HasBuffer | Entry::Buffer => {
                 self.by_event(zero(), |lowering, event| {
@@ -100,7 +99,11 @@ impl Lowering<'_> {
         }
     }
 
-    fn by_event(&mut self, otherwise: Vec<Stmt>, mut code: impl FnMut(&mut Self, EventId) -> Vec<Stmt>) -> Vec<Stmt> {
+    pub(super) fn by_event(
+        &mut self,
+        otherwise: Vec<Stmt>,
+        mut code: impl FnMut(&mut Self, EventId) -> Vec<Stmt>,
+    ) -> Vec<Stmt> {
         vec![by_argument((0..self.model.events.len() as u32).map(|id| (id, code(self, EventId(id)))), otherwise)]
     }
 

@@ -11,6 +11,7 @@ use playchart_core::outline::{Outline, RuleInfo, Signature, SlotId, StateId, Sta
 use playchart_core::plan::{self, Kind, Life, Place, Plan, Program, Range, Slot};
 use playchart_core::runtime::Needs;
 
+use super::rest;
 use super::values::kind_of;
 use crate::model::{Expr, History, HookKind, Initial, Model, Move, Name, StateKind, Stmt, Trigger};
 
@@ -148,9 +149,12 @@ impl Layout {
             clock: self.has_deadlines || uses.iter().any(|uses| uses.time || uses.since),
             timers,
             polls: model.rules.iter().any(|rule| !matches!(rule.trigger, Trigger::On(_))),
+            watches: model.rules.iter().any(|rule| matches!(rule.trigger, Trigger::WhenFor(_))),
             listens: model.rules.iter().any(|rule| rule.listens),
             updates: model.states.iter().any(|state| state.has_hook(HookKind::Update)),
-            ticks_unsettle: self.has_deadlines || super::rest::ticks_unsettle(model),
+            asks: rest::asks(model),
+            stirs: rest::stirs(model),
+            ticks_unsettle: rest::ticks_unsettle(model),
             queue,
             held: buffers || model.states.iter().any(|state| !state.defers.is_empty()),
             choice: false,

@@ -5,6 +5,7 @@
 
 mod choose;
 mod code;
+mod dispatch;
 mod enter;
 mod entries;
 mod layout;

@@ -24,15 +24,36 @@ fn volatile_conditions(model: &Model, state: &State, chart_polls: bool) -> (bool
     (volatile.clone().any(|rule| rule.events().is_empty()) || (lock && chart_polls), lock || volatile.count() > 0)
 }
 
+fn conditions(model: &Model) -> impl Iterator<Item = &Expr> {
+    model
+        .rules
+        .iter()
+        .filter_map(|rule| rule.condition.as_ref())
+        .chain(model.states.iter().filter_map(|state| state.lock.as_ref()))
+}
+
+/// Whether some condition has a query in it.
+pub(super) fn asks(model: &Model) -> bool {
+    let mut found = false;
+    conditions(model).for_each(|condition| condition.each(&mut |part| found |= matches!(part, Expr::Query(..))));
+    found
+}
+
+/// Whether a machine can ever be restless.
+pub(super) fn stirs(model: &Model) -> bool {
+    conditions(model).any(is_volatile) || model.states.iter().any(|state| state.has_hook(HookKind::Update))
+}
+
 /// Whether a tick can make some rule ready other than by a deadline.
 pub(super) fn ticks_unsettle(model: &Model) -> bool {
     let polls = model.rules.iter().any(|rule| rule.events().is_empty());
-    let holds = model.states.iter().any(|state| !state.defers.is_empty());
+    let holds = model.states.iter().any(|state| !state.defers.is_empty())
+        || model.events.iter().any(|event| event.buffer.is_some());
     model.states.iter().any(|state| {
         let (polled, for_events) = volatile_conditions(model, state, polls);
         let mut changes = false;
         for stmt in &state.hooks[HookKind::Update as usize] {
-            stmt.each(&mut |stmt| changes |= matches!(stmt, Stmt::Assign(..) | Stmt::Raise(..)));
+            stmt.each(&mut |stmt| changes |= matches!(stmt, Stmt::Assign(..) | Stmt::Raise(..) | Stmt::Discard(_)));
         }
         polled || (for_events && holds) || changes
     })
@@ -42,9 +63,18 @@ impl Lowering<'_> {
     pub(super) fn restless(&mut self) -> Vec<plan::Stmt> {
         let (model, needs, found) = (self.model, self.layout.needs, self.label());
         let yes = vec![give(plan::Expr::word(1)), plan::Stmt::Break(found)];
-        let check = |id: StateId| match volatile_conditions(model, model.state(id), needs.polls) {
-            (polled, _) if polled || model.state(id).has_hook(HookKind::Update) => yes.clone(),
-            (_, true) if needs.held => vec![only_if(is_set(ARGUMENT), yes.clone())],
+        // Whether a state is restless whichever of its children are active. The code then need not look at them.
+        let mut always = vec![false; model.states.len()];
+        for (id, state) in model.each_state().rev() {
+            let mut children = state.children.iter().map(|child| always[child.index()]);
+            let by_children =
+                if model.is_parallel(id) { children.any(|it| it) } else { children.len() > 0 && children.all(|it| it) };
+            always[id.index()] =
+                by_children || state.has_hook(HookKind::Update) || volatile_conditions(model, state, needs.polls).0;
+        }
+        let check = |id: StateId| match volatile_conditions(model, model.state(id), needs.polls).1 {
+            _ if always[id.index()] => yes.clone(),
+            true if needs.held => vec![only_if(is_set(ARGUMENT), yes.clone())],
             _ => Vec::new(),
         };
         let tree = Node::tree(model, model.each_state().map(|(id, _)| id).filter(|&id| !check(id).is_empty()));

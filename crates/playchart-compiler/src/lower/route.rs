@@ -91,7 +91,8 @@ impl Routes {
             Move::Pop(state) => single(LegKind::Pop, *state, 0),
             Move::Push(target) => single(LegKind::Push, target.state, self.aim(target)),
             Move::Go(targets, reenter) => {
-                let targets: Vec<_> = targets.iter().map(|target| (target.state, self.aim(target))).collect();
+                let mut targets: Vec<_> = targets.iter().map(|target| (target.state, self.aim(target))).collect();
+                targets.sort_unstable();
                 let route = self.fork(model, &targets);
                 reenter.map(|state| single(LegKind::Go, state, route.leg.aim)).unwrap_or(route)
             }

@@ -9,6 +9,8 @@ use super::fold::draws;
 
 /// The set is copied at every branch, so it stays small.
 const MOST_OVERWRITTEN: usize = 16;
+/// How many statements a store may be moved past.
+const MOST_PASSED: usize = 32;
 
 /// What the code after some point does with what is stored before it.
 #[derive(Clone, Default)]
@@ -76,8 +78,17 @@ impl Pruner<'_> {
     /// Adds what is left of a statement to `kept`, which is in reverse.
     fn stmt(&mut self, stmt: Stmt, future: &mut Future, ending: &[Label], kept: &mut Vec<Stmt>) {
         let stmt = match stmt {
-            Stmt::Set(place, ref value) if !self.is_stored_in_vain(place, value, future) => stmt,
-            Stmt::Set(..) => return,
+            Stmt::Set(place, ref value) if self.is_stored_in_vain(place, value, future) => return,
+            // The game cannot see the machine, so a constant may be stored after its actions rather than between them.
+            // That leaves them in one run, which the Rust compiler can merge.
+            Stmt::Set(Place::Slot(_), Expr::Const(..)) => {
+                let is_blind = |next: &&Stmt| {
+                    matches!(next, Stmt::Act(..) | Stmt::Signal(_))
+                        && next.values().iter().all(|value| value.constant().is_some())
+                };
+                let actions = kept.iter().rev().take(MOST_PASSED).take_while(is_blind).count();
+                return kept.insert(kept.len() - actions, stmt);
+            }
             Stmt::Break(label) if ending.contains(&label) => return,
             Stmt::Break(label) => {
                 if let Some((after, broken)) = self.blocks.get_mut(&label) {

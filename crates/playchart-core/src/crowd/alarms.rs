@@ -51,6 +51,11 @@ impl Alarms {
     }
 
     #[inline]
+    pub fn of(&self, row: usize) -> u64 {
+        self.rows[row / 8].0[row % 8]
+    }
+
+    #[inline]
     pub fn set(&mut self, row: usize, deadline: u64) {
         self.rows[row / 8].0[row % 8] = deadline;
         for bound in [&mut self.groups[row / 64].0[row / 8 % 8], &mut self.words[row / 64], &mut self.earliest] {

@@ -1,5 +1,8 @@
 //! The rows of a page that the next tick visits.
 
+use core::hint::select_unpredictable;
+use core::ops::Range;
+
 /// One bit for each row, and above those one for each word that has any set.
 #[derive(Clone, Debug)]
 pub(super) struct Awake {
@@ -18,18 +21,63 @@ impl Awake {
 
     #[inline]
     pub fn remove(&mut self, row: usize) {
-        self.keep(row / 64 % 64, self.words[row / 64 % 64] & !(1 << (row % 64)));
+        let word = row / 64 % 64;
+        self.words[word] &= !(1 << (row % 64));
+        self.summary &= !(u64::from(self.words[word] == 0) << word);
     }
 
-    /// Replaces a word by some of its bits.
+    /// Goes through the rows that are set now. Those that it has given may be removed meanwhile.
     #[inline]
-    pub fn keep(&mut self, word: usize, bits: u64) {
-        self.words[word] = bits;
-        self.summary &= !(u64::from(bits == 0) << word);
+    pub fn cursor(&self) -> Cursor {
+        Cursor { words: self.summary, bits: self.words[self.summary.trailing_zeros() as usize % 64] }
     }
 
     pub fn len(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+}
+
+/// How many rows a [`Cursor`] gives at once.
+pub(super) const BATCH: usize = 64;
+
+pub(super) enum Batch<'a> {
+    /// Whole words.
+    Run(Range<usize>),
+    Scattered(&'a [u16]),
+}
+
+pub(super) struct Cursor {
+    /// The words still to go, and what is left of the first of them.
+    words: u64,
+    bits: u64,
+}
+
+impl Cursor {
+    /// The next rows, ascending.
+    #[inline(always)]
+    pub fn next_batch<'a>(&mut self, awake: &Awake, batch: &'a mut [u16; BATCH]) -> Option<Batch<'a>> {
+        let after = |words: u64| {
+            (words & words.wrapping_sub(1), awake.words[(words & words.wrapping_sub(1)).trailing_zeros() as usize % 64])
+        };
+        let start = self.words.trailing_zeros() as usize * 64;
+        let mut end = start;
+        while self.bits == u64::MAX && self.words != 0 && self.words.trailing_zeros() as usize * 64 == end {
+            (self.words, self.bits) = after(self.words);
+            end += 64;
+        }
+        if end > start {
+            return Some(Batch::Run(start..end));
+        }
+        let mut len = 0;
+        while self.words != 0 && len < BATCH {
+            batch[len] = (self.words.trailing_zeros() * 64 + self.bits.trailing_zeros()) as u16;
+            len += 1;
+            // Whether a word has another row is a toss-up, and a branch on that would cost more than a visit.
+            let (left, (words, bits)) = (self.bits & self.bits.wrapping_sub(1), after(self.words));
+            self.words = select_unpredictable(left == 0, words, self.words);
+            self.bits = select_unpredictable(left == 0, bits, left);
+        }
+        (len > 0).then_some(Batch::Scattered(&batch[..len]))
     }
 }
 

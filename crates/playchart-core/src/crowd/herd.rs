@@ -224,7 +224,7 @@ impl<B: Columns> Herd<B> {
         B: Plays<G>,
     {
         self.call(agent, game, |chart, data, work, game| {
-            runtime::send(chart, data, work, game, event, |values| fill(chart.outline(), values))
+            runtime::send((chart, chart.needs()), data, work, game, event, |values| fill(chart.outline(), values))
         })
     }
 
@@ -245,7 +245,9 @@ impl<B: Columns> Herd<B> {
                 if page.generations[row].is_occupied() {
                     // The page keeps the fault.
                     _ = page.call(chart, &mut self.worker, game, (row, self.now), |data, work, game| {
-                        runtime::send(chart, data, work, game, event, |values| fill(chart.outline(), values))
+                        runtime::send((chart, chart.needs()), data, work, game, event, |values| {
+                            fill(chart.outline(), values)
+                        })
                     });
                 }
             }

@@ -1,13 +1,14 @@
 //! Up to 4,096 agents, and the visits that they get.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::agent::{Agent, CrowdGame, Generation};
 use super::alarms::Alarms;
-use super::awake::{Awake, ones};
+use super::awake::{Awake, BATCH, Batch};
 use super::{Columns, Tick};
 use crate::error::{Error, Fault};
-use crate::runtime::{self, Backend, Plays, Rest};
+use crate::runtime::{self, Backend, Phase, Plays, Rest};
 
 /// How many agents a page holds.
 pub const PAGE: usize = 64 * 64;
@@ -24,6 +25,9 @@ pub struct Page<B: Columns> {
     /// What went wrong in this call. The herd collects them in the order of the pages, whatever thread ran each.
     pub(super) faults: Vec<(Agent, Error)>,
 }
+
+/// How an agent's tick ended.
+type Ended = (Option<Fault>, Rest);
 
 #[inline(always)]
 fn has_deadlines<B: Backend>(chart: &B) -> bool {
@@ -45,10 +49,7 @@ impl<B: Columns> Page<B> {
 
     #[inline]
     pub(super) fn agent(&self, row: usize) -> Agent {
-        Agent {
-            index: self.first + row as u32,
-            generation: self.generations.get(row).map_or(0, |generation| generation.get()),
-        }
+        agent_at(&self.generations, self.first, row)
     }
 
     pub(super) fn occupied_rows(&self) -> impl Iterator<Item = usize> {
@@ -75,38 +76,17 @@ impl<B: Columns> Page<B> {
         self.generations[row].advance()
     }
 
-    /// Makes a running call for one agent at the moment `now`, and says whether the next tick must visit it.
+    /// Notes how a visit to a row ended, and says whether the next tick must visit it.
     #[inline(always)]
-    fn visit<G: CrowdGame + ?Sized, T>(
-        &mut self,
-        chart: &B,
-        worker: &mut B::Worker,
-        game: &mut G,
-        (row, index, now): (usize, usize, u64),
-        call: impl FnOnce(&mut B::Data, &mut B::Work, &mut G) -> Result<T, Fault>,
-    ) -> (Result<T, Fault>, bool)
-    where
-        B: Plays<G>,
-    {
-        game.act_for(self.agent(row), index);
-        let (result, Rest { restless, deadline }) = chart.lend(
-            &mut self.machines,
-            row,
-            worker,
-            #[inline(always)]
-            |data, work| {
-                B::set_time(data, work, now, 0);
-                let result = call(data, work, game);
-                (B::take_late_fault(work).map_or(result, Err), runtime::rest(chart, data, work, game))
-            },
-        );
-        if has_deadlines(chart) {
-            self.alarms.set(row, deadline);
+    fn record(&mut self, chart: &B, worker: &mut B::Worker, row: usize, fault: Option<Fault>, rest: Rest) -> bool {
+        // A restless agent needs no alarm, and one that is left over only wakes it once too often.
+        if has_deadlines(chart) && !rest.restless {
+            self.alarms.set(row, rest.deadline);
         }
-        if let Err(fault) = result {
+        if let Some(fault) = fault {
             self.report(chart, worker, row, fault);
         }
-        (result, restless)
+        rest.restless
     }
 
     #[cold]
@@ -129,8 +109,13 @@ impl<B: Columns> Page<B> {
     where
         B: Plays<G>,
     {
-        let (result, restless) = self.visit(chart, worker, game, (row, self.first as usize + row, now), call);
-        if restless {
+        game.act_for(self.agent(row), self.first as usize + row);
+        let (result, rest) = chart.lend(&mut self.machines, row, worker, |data, work| {
+            runtime::set_time::<B>(work, now, 0);
+            let result = call(data, work, game);
+            (B::take_late_fault(work).map_or(result, Err), runtime::rest(chart, data, work, game))
+        });
+        if self.record(chart, worker, row, result.as_ref().err().copied(), rest) {
             self.awake.add(row)
         } else {
             self.awake.remove(row)
@@ -158,21 +143,130 @@ impl<B: Columns> Page<B> {
         if has_deadlines(chart) {
             self.alarms.ring(tick.end(), &mut self.awake);
         }
-        for word in ones(self.awake.summary) {
-            let mut awake = self.awake.words[word];
-            for bit in ones(awake) {
-                let row = word * 64 + bit;
-                let (_, restless) = self.visit(
-                    chart,
-                    worker,
-                    game,
-                    (row, offset + row, tick.start),
-                    #[inline(always)]
-                    |data, work, game| runtime::tick(chart, data, work, game, tick.dt),
-                );
-                awake &= !(u64::from(!restless) << bit);
+        let (mut cursor, mut scattered) = (self.awake.cursor(), [0; BATCH]);
+        while let Some(batch) = cursor.next_batch(&self.awake, &mut scattered) {
+            match batch {
+                Batch::Scattered(rows) => {
+                    self.warm(chart, rows);
+                    rows.iter().for_each(|&row| self.tick_row(chart, worker, game, tick, offset, row.into()));
+                }
+                Batch::Run(rows) => self.tick_run(chart, worker, game, tick, offset, rows),
             }
-            self.awake.keep(word, awake);
         }
     }
+
+    #[inline(always)]
+    fn tick_row<G: CrowdGame + ?Sized>(
+        &mut self,
+        chart: &B,
+        worker: &mut B::Worker,
+        game: &mut G,
+        tick: Tick,
+        offset: usize,
+        row: usize,
+    ) where
+        B: Plays<G>,
+    {
+        game.act_for(self.agent(row), offset + row);
+        let (fault, rest) = tick_one(chart, &mut self.machines, row, worker, game, tick);
+        if !self.record(chart, worker, row, fault, rest) {
+            self.awake.remove(row);
+        }
+    }
+
+    /// Ticks consecutive rows, most of which are likely to be busy and to stay so.
+    #[inline(never)]
+    fn tick_run<G: CrowdGame + ?Sized>(
+        &mut self,
+        chart: &B,
+        worker: &mut B::Worker,
+        game: &mut G,
+        tick: Tick,
+        offset: usize,
+        mut rows: Range<usize>,
+    ) where
+        B: Plays<G>,
+    {
+        loop {
+            let agents = (&self.generations[..], self.first, offset);
+            let Some((row, ended)) =
+                tick_while_busy(chart, &mut self.machines, agents, worker, game, tick, rows.clone())
+            else {
+                return;
+            };
+            match ended {
+                None => self.tick_row(chart, worker, game, tick, offset, row),
+                Some((fault, rest)) if self.record(chart, worker, row, fault, rest) => {}
+                Some(_) => self.awake.remove(row),
+            }
+            rows.start = row + 1;
+        }
+    }
+
+    /// Reads a little of each row in a loop with no branch on it, so that their cache misses overlap.
+    #[inline(always)]
+    fn warm(&self, chart: &B, rows: &[u16]) {
+        let read = |row| {
+            chart.phase_at(&self.machines, row) as u64 ^ if has_deadlines(chart) { self.alarms.of(row) } else { 0 }
+        };
+        core::hint::black_box(rows.iter().fold(0, |all, &row| all ^ read(row.into())));
+    }
+}
+
+#[inline(always)]
+fn tick_one<B: Columns + Plays<G>, G: ?Sized>(
+    chart: &B,
+    machines: &mut B::Column,
+    row: usize,
+    worker: &mut B::Worker,
+    game: &mut G,
+    tick: Tick,
+) -> Ended {
+    chart.lend(
+        machines,
+        row,
+        worker,
+        #[inline(always)]
+        |data, work| {
+            runtime::set_time::<B>(work, tick.start, 0);
+            let result = runtime::tick_fully(chart, data, work, game, tick.dt);
+            let rest = match result {
+                Ok(Some(rest)) => rest,
+                _ => runtime::rest(chart, data, work, game),
+            };
+            (B::take_late_fault(work).or(result.err()), rest)
+        },
+    )
+}
+
+/// Stops at the first row that needs more than its tick: before the tick if it is not simply running, else after.
+///
+/// It is apart from the page so that the compiler knows that nothing else reaches these columns, and keeps them in
+/// registers.
+#[inline(never)]
+fn tick_while_busy<B: Columns + Plays<G>, G: CrowdGame + ?Sized>(
+    chart: &B,
+    machines: &mut B::Column,
+    (generations, first, offset): (&[Generation], u32, usize),
+    worker: &mut B::Worker,
+    game: &mut G,
+    tick: Tick,
+    rows: Range<usize>,
+) -> Option<(usize, Option<Ended>)> {
+    for row in rows {
+        if chart.phase_at(machines, row) != Phase::Running {
+            return Some((row, None));
+        }
+        game.act_for(agent_at(generations, first, row), offset + row);
+        let ended = tick_one(chart, machines, row, worker, game, tick);
+        if ended.0.is_some() || !ended.1.restless {
+            return Some((row, Some(ended)));
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn agent_at(generations: &[Generation], first: u32, row: usize) -> Agent {
+    Agent { index: first + row as u32, generation: generations.get(row).map_or(0, |generation| generation.get()) }
 }

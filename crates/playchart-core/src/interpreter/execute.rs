@@ -1,6 +1,6 @@
 //! The loop that runs bytecode.
 
-use super::code::{Code, FRAME_HEADER, Instruction, OUTSIDE, Routine};
+use super::code::{Code, ELAPSED, FRAME_HEADER, Instruction, NOW, OUTSIDE, Routine};
 use super::host::{Call, Host};
 use super::image::{Bound, Memory, Scratch};
 use crate::error::Fault;
@@ -12,6 +12,7 @@ use crate::runtime::Phase;
 use crate::value::Word;
 
 /// Runs one procedure to its end, and gives its result.
+#[inline(never)]
 pub(super) fn execute<H: Host + ?Sized>(
     chart: &Bound,
     code: &Code,
@@ -28,6 +29,7 @@ pub(super) fn execute<H: Host + ?Sized>(
             registers[$register as usize]
         };
     }
+    (at!(NOW), at!(ELAPSED)) = (scratch.clock.now, scratch.clock.elapsed);
     at!(routine.frame) = OUTSIDE;
     at!(routine.frame + FRAME_HEADER + ARGUMENT) = argument;
     let mut next = routine.address;
@@ -115,7 +117,8 @@ pub(super) fn execute<H: Host + ?Sized>(
 
 #[inline(always)]
 fn call<'a>(chart: &'a Bound, function: FunctionId, words: &'a [u64]) -> Call<'a> {
-    Call { id: chart.host_ids[function.index()], function, words, image: &chart.image }
+    let types = chart.image.outline.functions[function.index()].params();
+    Call { id: chart.host_ids[function.index()], function, types, words, image: &chart.image }
 }
 
 fn draw(kind: Kind, generator: &mut u64, a: u64, b: u64) -> u64 {

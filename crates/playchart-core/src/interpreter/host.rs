@@ -6,7 +6,7 @@ use core::fmt;
 use super::image::Image;
 use crate::observe::{Observed, Observer, Signal};
 use crate::outline::{Commas, FunctionId, Outline, Signature};
-use crate::value::{Type, Value};
+use crate::value::{Type, Value, Word};
 
 /// The game, as a loaded chart sees it: it does the actions and answers the queries.
 ///
@@ -59,6 +59,8 @@ impl Host for () {
 pub struct Call<'a> {
     pub(super) id: u32,
     pub(super) function: FunctionId,
+    /// One for each word. It is here as well as in the signature so that reading a value needs no look-up.
+    pub(super) types: &'a [Type],
     pub(super) words: &'a [u64],
     pub(super) image: &'a Image,
 }
@@ -80,7 +82,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn args(self) -> impl ExactSizeIterator<Item = Value<'a>> + Clone {
         let strings = &self.image.strings;
-        self.signature().params().iter().zip(self.words).map(move |(&ty, &word)| decode(strings, ty, word))
+        self.types.iter().zip(self.words).map(move |(&ty, &word)| decode(strings, ty, word))
     }
 
     /// One value, as `bool`, `i32`, `f32`, `Duration`, `u64` (an `id`) or `&str`.
@@ -89,11 +91,10 @@ impl<'a> Call<'a> {
     /// If the declaration has no parameter of that type at `index`. [`Host::lookup`] is the place to rule that out.
     #[inline]
     #[track_caller]
-    pub fn arg<T: TryFrom<Value<'a>>>(self, index: usize) -> T {
-        let found = self.signature().params().get(index).zip(self.words.get(index));
-        match found.and_then(|(&ty, &word)| decode(&self.image.strings, ty, word).try_into().ok()) {
-            Some(value) => value,
-            None => no_such_parameter(self.signature(), index, core::any::type_name::<T>()),
+    pub fn arg<T: Argument<'a>>(self, index: usize) -> T {
+        match self.types.get(index).zip(self.words.get(index)) {
+            Some((&ty, &word)) if ty == T::TYPE => T::decode(word, &self.image.strings),
+            _ => no_such_parameter(self.image, self.function, index, T::TYPE),
         }
     }
 
@@ -108,16 +109,46 @@ impl<'a> Call<'a> {
     }
 }
 
+/// A Rust type that [`Call::arg`] can give. It cannot be named, so the list can grow.
+pub trait Argument<'a> {
+    const TYPE: Type;
+    fn decode(word: u64, strings: &'a [String]) -> Self;
+}
+
+macro_rules! arguments {
+    ($($rust:ty: $ty:ident),*) => {$(
+        impl Argument<'_> for $rust {
+            const TYPE: Type = Type::$ty;
+
+            #[inline]
+            fn decode(word: u64, _: &[String]) -> Self {
+                Word::from_word(word)
+            }
+        }
+    )*};
+}
+arguments!(bool: Bool, i32: Int, f32: Float, core::time::Duration: Duration, u64: Id);
+
+impl<'a> Argument<'a> for &'a str {
+    const TYPE: Type = Type::Str;
+
+    #[inline]
+    fn decode(word: u64, strings: &'a [String]) -> Self {
+        &strings[word as usize]
+    }
+}
+
 #[cold]
 #[track_caller]
-fn no_such_parameter(signature: &Signature, index: usize, wanted: &str) -> ! {
-    panic!("`{signature}` has no parameter {index} that can be read as `{wanted}`")
+fn no_such_parameter(image: &Image, function: FunctionId, index: usize, wanted: Type) -> ! {
+    let signature = &image.outline.functions[function.index()];
+    panic!("`{signature}` has no parameter {index} of type `{wanted}`")
 }
 
 #[inline]
 fn decode(strings: &[String], ty: Type, word: u64) -> Value<'_> {
     match ty {
-        Type::Str => Value::Str(&strings[word as usize]),
+        Type::Str => Value::Str(Argument::decode(word, strings)),
         _ => Value::from_word(ty, word),
     }
 }

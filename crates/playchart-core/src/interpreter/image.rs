@@ -8,15 +8,16 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::assemble::assemble;
-use super::code::{Code, ELAPSED, EVENT_VALUES, NOW};
+use super::code::{Code, EVENT_VALUES};
 use super::column::Packing;
 use super::execute::execute;
 use super::host::Host;
+use super::shortcuts::Shortcuts;
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
-use crate::outline::{Commas, Outline, SlotId};
+use crate::outline::{Commas, EventId, Outline, SlotId};
 use crate::plan::{Constant, Life, Plan, Program, Slot};
-use crate::runtime::{Backend, Choice, Cycle, Entry, Held, Needs, Phase, Plays, Queue, explain, set_input};
+use crate::runtime::{Backend, Choice, Clock, Cycle, Entry, Held, Needs, Phase, Plays, Queue, explain, set_input};
 
 /// A plan as bytecode.
 #[derive(Debug)]
@@ -36,16 +37,18 @@ pub struct Image {
     observed: Code,
     /// The same, specialized and with no signals.
     bare: Code,
+    shortcuts: Shortcuts,
 }
 
 impl Image {
     /// Assembles a plan, and a program that does the same with no observer.
     pub fn new(plan: Plan, bare: &Program) -> Self {
         let base = EVENT_VALUES as usize + plan.needs.event_values;
+        let shortcuts = Shortcuts::new(&plan, bare, base);
         let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
         let Plan { outline, needs, slots, generator, strings, constants, .. } = plan;
         let packing = Packing::new(&slots, outline.states.len());
-        Self { outline, constants, packing, generator, strings, needs, slots, base, observed, bare }
+        Self { outline, constants, packing, generator, strings, needs, slots, base, observed, bare, shortcuts }
     }
 
     /// The memory of a machine that has never started.
@@ -75,12 +78,27 @@ pub struct Bound {
     /// The chart.
     pub image: Arc<Image>,
     pub(super) host_ids: Box<[u32]>,
+    shortcuts: Shortcuts,
+    /// For each event, whether it has no values and can be sent with [`Needs::NONE`] as things are.
+    plain: Box<[bool]>,
 }
 
 impl Bound {
     /// Not yet bound to any host. It may run only if [`Self::is_complete`].
     pub fn new(image: Arc<Image>) -> Self {
-        Self { image, host_ids: Box::default() }
+        Self::with_ids(image, Box::default())
+    }
+
+    fn with_ids(image: Arc<Image>, host_ids: Box<[u32]>) -> Self {
+        let plainly = image.needs.sends_plainly() && host_ids.len() == image.outline.functions.len();
+        let plain = image.outline.events.iter().map(|event| plainly && event.params().is_empty()).collect();
+        Self { shortcuts: image.shortcuts.bound_to(&host_ids), plain, image, host_ids }
+    }
+
+    /// Whether an event has no values and can be sent with [`Needs::NONE`].
+    #[inline]
+    pub fn is_plain(&self, event: EventId) -> bool {
+        self.plain.get(event.index()) == Some(&true)
     }
 
     /// Whether every action and query has its number.
@@ -106,7 +124,7 @@ impl Bound {
             let detail = format!("{chart} declares {missing}, for which `Host::lookup` gave nothing");
             return Err(Error::with_detail(Fault::Unbound, detail));
         }
-        Ok(Self { image: self.image.clone(), host_ids: host_ids.into() })
+        Ok(Self::with_ids(self.image.clone(), host_ids.into()))
     }
 }
 
@@ -131,9 +149,11 @@ impl Clone for Memory {
     }
 }
 
-/// What the interpreter needs only during a call, and the details of a fault.
+/// What interpreted machines can share, since they run one at a time.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
+    /// Game time.
+    pub clock: Clock,
     pub(super) queue: Queue,
     pub(super) choice: Choice,
     cycle: Cycle,
@@ -177,14 +197,8 @@ impl Backend for Bound {
     }
 
     #[inline]
-    fn now(memory: &Memory, _: &Scratch) -> u64 {
-        memory.registers[NOW as usize]
-    }
-
-    #[inline]
-    fn set_time(memory: &mut Memory, _: &mut Scratch, now: u64, elapsed: u64) {
-        memory.registers[ELAPSED as usize] = elapsed;
-        memory.registers[NOW as usize] = now;
+    fn clock(scratch: &mut Scratch) -> Option<&mut Clock> {
+        Some(&mut scratch.clock)
     }
 
     #[inline]
@@ -220,13 +234,20 @@ impl Backend for Bound {
 
     #[inline]
     fn take_late_fault(scratch: &mut Scratch) -> Option<Fault> {
-        scratch.late_fault.take()
+        // Looking first spares a store in every call.
+        scratch.late_fault.and_then(|_| scratch.late_fault.take())
     }
 }
 
 impl<H: Host + ?Sized> Plays<H> for Bound {
     #[inline(always)]
     fn run(&self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> u64 {
+        if entry == Entry::Choose
+            && !host.__is_observed()
+            && let Some(verdict) = self.shortcuts.take(&self.image, argument, &mut memory.registers, host)
+        {
+            return verdict;
+        }
         let code = if host.__is_observed() { &self.image.observed } else { &self.image.bare };
         code.entries[entry as usize].map_or(0, |routine| execute(self, code, routine, argument, memory, scratch, host))
     }

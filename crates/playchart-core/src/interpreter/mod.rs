@@ -6,6 +6,7 @@ mod column;
 mod execute;
 mod host;
 mod image;
+mod shortcuts;
 
 pub use column::Rows;
 pub use host::{Call, Host};

@@ -176,7 +176,7 @@ pub enum Expr {
     Read(Place),
     /// The machine's clock.
     Now,
-    /// How much of the tick has passed while it stops at a deadline; zero at any other time.
+    /// [`Clock::elapsed`](crate::runtime::Clock::elapsed).
     Elapsed,
     /// A value of the event on offer.
     EventValue(Kind, u32),

@@ -1,6 +1,6 @@
 //! What the run time asks of the interpreter and of generated code.
 
-use super::{Choice, Cycle, Held, Queue};
+use super::{Choice, Clock, Cycle, Held, Queue};
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{Outline, RuleId, SlotId};
@@ -89,11 +89,17 @@ pub struct Needs {
     pub timers: bool,
     /// It has `when`, `after` or `every` rules.
     pub polls: bool,
+    /// It has a `when ... for`, whose timer can be set with no step.
+    pub watches: bool,
     /// It has `also on` rules.
     pub listens: bool,
     /// It has an `update`.
     pub updates: bool,
-    /// A tick can make a rule ready, by the clock, a query or what an `update` does.
+    /// Some condition asks a query, whose answer may change between any two calls.
+    pub asks: bool,
+    /// It can be restless.
+    pub stirs: bool,
+    /// A tick can make a rule ready with no deadline: by `time`, a query or what an `update` does.
     pub ticks_unsettle: bool,
     /// It raises events.
     pub queue: bool,
@@ -110,6 +116,30 @@ pub struct Needs {
 }
 
 impl Needs {
+    /// No part at all.
+    pub const NONE: Self = Self {
+        clock: false,
+        timers: false,
+        polls: false,
+        watches: false,
+        listens: false,
+        updates: false,
+        asks: false,
+        stirs: false,
+        ticks_unsettle: false,
+        queue: false,
+        held: false,
+        choice: false,
+        finishes: false,
+        snap: None,
+        event_values: 0,
+    };
+
+    /// Whether a `send` of an event with no values goes as it would with [`Self::NONE`].
+    pub const fn sends_plainly(&self) -> bool {
+        !(self.settles() || self.listens || self.choice || self.finishes)
+    }
+
     /// Whether anything can happen in a settle.
     #[inline(always)]
     pub const fn settles(&self) -> bool {
@@ -117,16 +147,18 @@ impl Needs {
     }
 }
 
-/// A machine's status, with what the run time needs besides. One comparison with `Running` guards the hot path.
+/// A machine's status, with what the run time needs besides. One comparison guards the hot path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Phase {
     /// Settled and idle.
     Running,
-    /// An input has changed since it settled.
-    Stale,
+    /// The same, and its [`Clock::rest`] is up to date.
+    Resting,
     /// Running, but a fault cut its last settle short.
     Faulted,
+    /// An input has changed since it settled.
+    Stale,
     /// Never started.
     #[default]
     Unstarted,
@@ -145,14 +177,15 @@ impl Phase {
     #[inline]
     pub(crate) fn from_byte(byte: u8) -> Self {
         use Phase::*;
-        [Running, Stale, Faulted, Unstarted, Stopped, Finished, Busy, Finishing][usize::from(byte) % 8]
+        let phases = [Running, Resting, Faulted, Stale, Unstarted, Stopped, Finished, Busy, Finishing];
+        phases.get(usize::from(byte)).copied().unwrap_or(Busy)
     }
 
     /// What the game sees of it.
     #[inline]
     pub const fn status(self) -> Status {
         match self {
-            Self::Running | Self::Stale | Self::Faulted => Status::Running,
+            Self::Running | Self::Resting | Self::Faulted | Self::Stale => Status::Running,
             Self::Unstarted => Status::Unstarted,
             Self::Stopped => Status::Stopped,
             Self::Finished => Status::Finished,
@@ -183,12 +216,10 @@ pub trait Backend {
     /// Zeroes all but the inputs and the generator.
     fn reset(&self, data: &mut Self::Data);
 
-    /// The clock, which the agents of a crowd share; always zero for a chart that does not read it.
-    fn now(_data: &Self::Data, _work: &Self::Work) -> u64 {
-        0
+    /// The clock, which the agents of a crowd share.
+    fn clock(_work: &mut Self::Work) -> Option<&mut Clock> {
+        None
     }
-    /// Moves the clock, and sets what [`Expr::Elapsed`](crate::plan::Expr::Elapsed) reads.
-    fn set_time(_data: &mut Self::Data, _work: &mut Self::Work, _now: u64, _elapsed: u64) {}
     /// Where the values of the event on offer go.
     fn event_values<'a>(&self, data: &'a mut Self::Data, work: &'a mut Self::Work) -> &'a mut [u64];
     /// The queue, with the place for the values of an event that leaves it.

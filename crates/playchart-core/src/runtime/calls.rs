@@ -2,23 +2,19 @@
 
 #![allow(clippy::missing_errors_doc, reason = "the machines that wrap these calls document their faults")]
 
+use super::clock::now;
 use super::settle::{Call, exit_all};
-use super::{Entry, Needs, Phase, Plays};
+use super::{Entry, Needs, Phase, Plays, set_time};
 use crate::error::Fault;
 use crate::observe::Signal;
-use crate::ops::NEVER;
 use crate::outline::{EventId, StateId};
 use crate::status::{Outcome, Status};
 use crate::value::Word;
 
-const MOST_DEADLINES: u32 = 1_000_000;
-/// How far a tick may be from one frame and still count as one, in nanoseconds.
-const FRAME_TOLERANCE: u64 = 1000;
-
 impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     /// Runs `body` with the machine marked busy, which is how a panic inside it leaves the machine poisoned.
     #[inline(always)]
-    fn guarded<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub fn guarded<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         B::set_phase(self.data, Phase::Busy);
         let result = body(self);
         if result.is_err() {
@@ -33,61 +29,49 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     }
 
     #[inline(always)]
-    fn has_finished(&self) -> bool {
-        self.chart.needs().finishes && B::phase(self.data) == Phase::Finished
+    fn send(&mut self, event: EventId, fill: impl FnOnce(&mut [u64]), settled: bool) -> Result<Outcome, Fault> {
+        if self.needs.event_values > 0 {
+            fill(self.chart.event_values(self.data, self.work));
+        }
+        self.guarded(
+            #[inline(always)]
+            |call| {
+                let mut reacted = false;
+                let outcome = call.offer(event, |_, _| reacted = true)?;
+                // If nothing reacted, a settle would only find again what the last one found.
+                if reacted || !settled || call.needs.asks || (outcome == Outcome::Held && call.has_expired_event()) {
+                    call.settle()?;
+                }
+                Ok(outcome)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn has_expired_event(&mut self) -> bool {
+        let now = now::<B>(self.work);
+        self.held().is_some_and(|(held, _)| held.newest_has_expired(now))
+    }
+
+    #[inline(always)]
+    pub fn has_finished(&self) -> bool {
+        self.needs.finishes && B::phase(self.data) == Phase::Finished
     }
 
     /// Starts or settles the machine if it needs that first, and says whether it is running.
     #[inline(always)]
-    fn ready(&mut self) -> Result<bool, Fault> {
-        match B::phase(self.data) {
-            Phase::Running => Ok(true),
-            _ => catch_up(self.chart, self.data, self.work, self.game),
+    pub fn ready(&mut self) -> Result<bool, Fault> {
+        if is_settled(self.needs, B::phase(self.data)) {
+            Ok(true)
+        } else {
+            catch_up(self.chart, self.data, self.work, self.game)
         }
     }
+}
 
-    /// The first deadline, of a timer or a buffer, that is later than now.
-    #[inline(always)]
-    pub fn next_deadline(&mut self) -> u64 {
-        let now = B::now(self.data, self.work);
-        let timer = if self.chart.needs().timers { self.run(Entry::Deadline, 0) } else { NEVER };
-        self.chart.held(self.data, self.work).map_or(timer, |(held, _)| timer.min(held.deadline(now)))
-    }
-
-    /// Settles at each deadline before `end`.
-    #[inline(always)]
-    fn pass_deadlines(&mut self, start: u64, end: u64) -> Result<(), Fault> {
-        let mut passed = 0;
-        loop {
-            let deadline = self.next_deadline();
-            if deadline >= end || self.has_finished() {
-                return Ok(());
-            }
-            if passed == MOST_DEADLINES {
-                return Err(Fault::TooManyDeadlines);
-            }
-            passed += 1;
-            B::set_time(self.data, self.work, deadline, deadline - start);
-            self.settle()?;
-        }
-    }
-
-    /// The tick of a running machine. The clock reaches `end` even after a fault, so that it keeps up with the game's.
-    #[inline(always)]
-    fn advance(&mut self, start: u64, end: u64, unsettled: bool) -> Result<(), Fault> {
-        let needs = self.chart.needs();
-        if needs.clock {
-            let passed = self.pass_deadlines(start, end);
-            B::set_time(self.data, self.work, end, 0);
-            if passed.is_err() || self.has_finished() {
-                return passed;
-            }
-        }
-        if needs.updates {
-            self.run(Entry::Update, end - start);
-        }
-        if needs.ticks_unsettle || unsettled { self.settle() } else { Ok(()) }
-    }
+#[inline(always)]
+fn is_settled(needs: &Needs, phase: Phase) -> bool {
+    phase == Phase::Running || (needs.clock && phase == Phase::Resting)
 }
 
 #[inline(never)]
@@ -98,9 +82,9 @@ fn catch_up<B: Plays<G>, G: ?Sized>(
     game: &mut G,
 ) -> Result<bool, Fault> {
     match B::phase(data) {
-        Phase::Stale => Call { chart, data, work, game }.guarded(Call::settle)?,
+        Phase::Stale => Call::new(chart, data, work, game).guarded(Call::settle).map(drop)?,
         Phase::Unstarted | Phase::Busy | Phase::Finishing => begin(chart, data, work, game)?,
-        Phase::Running | Phase::Faulted | Phase::Stopped | Phase::Finished => {}
+        Phase::Running | Phase::Resting | Phase::Faulted | Phase::Stopped | Phase::Finished => {}
     }
     Ok(B::phase(data).status() == Status::Running)
 }
@@ -113,7 +97,7 @@ pub fn start<B: Plays<G>, G: ?Sized>(
     game: &mut G,
 ) -> Result<(), Fault> {
     if B::phase(data).status() != Status::Running {
-        B::set_time(data, work, 0, 0);
+        set_time::<B>(work, 0, 0);
     }
     begin(chart, data, work, game)
 }
@@ -130,10 +114,10 @@ pub(crate) fn begin<B: Plays<G>, G: ?Sized>(
     match B::phase(data).status() {
         Status::Running => Ok(()),
         Status::Poisoned => Err(Fault::Poisoned),
-        Status::Unstarted | Status::Stopped | Status::Finished => Call { chart, data, work, game }.guarded(|call| {
+        Status::Unstarted | Status::Stopped | Status::Finished => Call::new(chart, data, work, game).guarded(|call| {
             chart.reset(call.data);
             call.run(Entry::Start, 0);
-            call.settle()
+            call.settle().map(drop)
         }),
     }
 }
@@ -157,8 +141,27 @@ pub fn stop<B: Plays<G>, G: ?Sized>(
 }
 
 /// Offers an event and settles. `fill` writes its values, once an earlier settle can no longer overwrite them.
+///
+/// `needs` are the chart's. The interpreter passes a constant where it knows them, as generated code always does.
 #[inline(always)]
 pub fn send<B: Plays<G>, G: ?Sized>(
+    (chart, needs): (&B, &Needs),
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    event: EventId,
+    fill: impl FnOnce(&mut [u64]),
+) -> Result<Outcome, Fault> {
+    if !is_settled(needs, B::phase(data)) {
+        // Leaving by a call, rather than making one and going on, spares the usual way from saving registers.
+        return catch_up_and_send(chart, data, work, game, event, fill);
+    }
+    Call { chart, needs, data, work, game }.send(event, fill, true)
+}
+
+#[cold]
+#[inline(never)]
+fn catch_up_and_send<B: Plays<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
@@ -166,20 +169,11 @@ pub fn send<B: Plays<G>, G: ?Sized>(
     event: EventId,
     fill: impl FnOnce(&mut [u64]),
 ) -> Result<Outcome, Fault> {
-    let mut call = Call { chart, data, work, game };
-    if !call.ready()? {
-        call.signal(Signal::Dropped(event));
+    if !catch_up(chart, data, work, game)? {
+        chart.signal(game, Signal::Dropped(event));
         return Ok(Outcome::Dropped);
     }
-    fill(chart.event_values(call.data, call.work));
-    call.guarded(
-        #[inline(always)]
-        |call| {
-            let outcome = call.offer(event, |_, _| {})?;
-            call.settle()?;
-            Ok(outcome)
-        },
-    )
+    Call::new(chart, data, work, game).send(event, fill, false)
 }
 
 /// Writes an input, and says whether that left the machine with something to do.
@@ -188,7 +182,7 @@ pub fn send<B: Plays<G>, G: ?Sized>(
 #[inline(always)]
 pub fn set_input<T: Word>(slot: &mut T, value: T, phase: &mut Phase) -> bool {
     let stale = (core::mem::replace(slot, value).to_word() != value.to_word())
-        & matches!(*phase, Phase::Running | Phase::Faulted);
+        & matches!(*phase, Phase::Running | Phase::Resting | Phase::Faulted);
     if stale {
         *phase = Phase::Stale;
     }
@@ -203,64 +197,12 @@ pub fn goto<B: Plays<G>, G: ?Sized>(
     game: &mut G,
     state: StateId,
 ) -> Result<(), Fault> {
-    let mut call = Call { chart, data, work, game };
+    let mut call = Call::new(chart, data, work, game);
     if !call.ready()? {
         return Ok(());
     }
     call.guarded(|call| {
         call.run(Entry::Goto, state.0.into());
-        call.settle()
+        call.settle().map(drop)
     })
-}
-
-/// The length of a tick, as a chart that counts frames takes it.
-#[inline(always)]
-pub(crate) fn snap(needs: &Needs, dt: u64) -> u64 {
-    needs.snap.filter(|frame| frame.abs_diff(dt) <= FRAME_TOLERANCE).unwrap_or(dt)
-}
-
-/// Moves game time on by `dt` nanoseconds.
-#[inline(always)]
-pub fn tick<B: Plays<G>, G: ?Sized>(
-    chart: &B,
-    data: &mut B::Data,
-    work: &mut B::Work,
-    game: &mut G,
-    dt: u64,
-) -> Result<(), Fault> {
-    let start = B::now(data, work);
-    let end = start.saturating_add(snap(chart.needs(), dt));
-    let phase = B::phase(data);
-    let mut call = Call { chart, data, work, game };
-    match call.ready() {
-        Ok(true) => call.guarded(
-            #[inline(always)]
-            |call| call.advance(start, end, phase == Phase::Faulted),
-        ),
-        idle => {
-            B::set_time(call.data, call.work, end, 0);
-            idle.map(drop)
-        }
-    }
-}
-
-/// When a tick can next do something to a machine that is left alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rest {
-    /// Any tick can.
-    pub restless: bool,
-    /// Otherwise, the first that reaches this moment.
-    pub deadline: u64,
-}
-
-#[inline(always)]
-pub(crate) fn rest<B: Plays<G>, G: ?Sized>(chart: &B, data: &mut B::Data, work: &mut B::Work, game: &mut G) -> Rest {
-    let phase = B::phase(data);
-    if phase != Phase::Running {
-        return Rest { restless: matches!(phase, Phase::Unstarted | Phase::Stale | Phase::Faulted), deadline: NEVER };
-    }
-    let mut call = Call { chart, data, work, game };
-    let holds = chart.held(call.data, call.work).is_some_and(|(held, _)| held.len() > 0);
-    let restless = call.run(Entry::Restless, holds.into()) != 0;
-    Rest { restless, deadline: if restless { NEVER } else { call.next_deadline() } }
 }

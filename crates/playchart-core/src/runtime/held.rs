@@ -80,6 +80,12 @@ impl Held {
         }
     }
 
+    /// Whether the event that was held last has a buffer of no length, and nothing else to keep it.
+    #[inline]
+    pub(super) fn newest_has_expired(&self, now: u64) -> bool {
+        self.events.last().is_some_and(|held| !held.deferred && held.until <= now)
+    }
+
     /// The first end of a buffer that is later than `now`.
     #[inline]
     pub(super) fn deadline(&self, now: u64) -> u64 {

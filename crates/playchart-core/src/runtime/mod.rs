@@ -6,17 +6,23 @@
 mod backend;
 mod calls;
 mod choice;
+mod clock;
 mod cycle;
 mod held;
 mod inspect;
 mod queue;
 mod settle;
+mod tick;
 
 pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict};
-pub(crate) use calls::{Rest, begin, rest, snap};
-pub use calls::{goto, send, set_input, start, stop, tick};
+pub(crate) use calls::begin;
+pub use calls::{goto, send, set_input, start, stop};
 pub use choice::Choice;
+pub(crate) use clock::set_time;
+pub use clock::{Clock, Rest};
 pub use cycle::Cycle;
 pub use held::Held;
 pub use inspect::{explain, is_active, read_var};
 pub use queue::Queue;
+pub use tick::tick;
+pub(crate) use tick::{rest, snap, tick_fully};

@@ -1,6 +1,7 @@
 //! Offering an event, and running rounds until nothing more happens.
 
-use super::{Entry, Phase, Plays, Verdict, choice, is_active};
+use super::clock::now;
+use super::{Entry, Held, Needs, Phase, Plays, Verdict, choice, is_active};
 use crate::error::Fault;
 use crate::observe::Signal;
 use crate::outline::{EventId, RuleId, StateId};
@@ -15,12 +16,24 @@ const SUSPICIOUS_STEPS: u32 = MOST_STEPS / 2;
 /// Its methods are all inlined, so it never exists in memory. What is not inlined takes the parts as arguments.
 pub(super) struct Call<'a, B: Plays<G>, G: ?Sized> {
     pub chart: &'a B,
+    /// The chart's own, or constants that are known to equal them.
+    pub needs: &'a Needs,
     pub data: &'a mut B::Data,
     pub work: &'a mut B::Work,
     pub game: &'a mut G,
 }
 
-impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
+impl<'a, B: Plays<G>, G: ?Sized> Call<'a, B, G> {
+    #[inline(always)]
+    pub fn new(chart: &'a B, data: &'a mut B::Data, work: &'a mut B::Work, game: &'a mut G) -> Self {
+        Self { chart, needs: chart.needs(), data, work, game }
+    }
+
+    #[inline(always)]
+    pub fn held(&mut self) -> Option<(&mut Held, &mut [u64])> {
+        if self.needs.held { self.chart.held(self.data, self.work) } else { None }
+    }
+
     #[inline(always)]
     pub fn run(&mut self, entry: Entry, argument: u64) -> u64 {
         self.chart.run(entry, argument, self.data, self.work, self.game)
@@ -42,7 +55,7 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
             Some(event) => self.run(Entry::Choose, event.0.into()),
             None => self.run(Entry::Poll, 0),
         });
-        if self.chart.needs().choice && verdict == Verdict::CHOSEN {
+        if self.needs.choice && verdict == Verdict::CHOSEN {
             match B::choice(self.work).and_then(|choice| choice.take_single()) {
                 Some(rule) => {
                     self.run(Entry::Take, rule.0.into());
@@ -58,11 +71,11 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     /// Offers an event whose values are in place. `count` is told of its hearing and of its step.
     #[inline(always)]
     pub fn offer(&mut self, event: EventId, mut count: impl FnMut(&mut B::Work, Verdict)) -> Result<Outcome, Fault> {
-        if let Some((held, _)) = self.chart.held(self.data, self.work) {
+        if let Some((held, _)) = self.held() {
             held.forget_buffered(event);
         }
         let mut heard = false;
-        if self.chart.needs().listens {
+        if self.needs.listens {
             self.signal(Signal::Trying(Some(event)));
             let verdict = Verdict(self.run(Entry::Hear, event.0.into()));
             heard = verdict.is_step();
@@ -76,7 +89,7 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
             return Ok(Outcome::Handled);
         }
         let deferred = verdict == Verdict::DEFERRED;
-        if self.chart.needs().held && (deferred || self.run(Entry::HasBuffer, event.0.into()) != 0) {
+        if self.needs.held && (deferred || self.run(Entry::HasBuffer, event.0.into()) != 0) {
             return hold(self.chart, self.data, self.work, self.game, event, deferred);
         }
         if heard {
@@ -89,11 +102,11 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     /// Tries the held events, oldest first, until one makes a step.
     #[inline(always)]
     fn retry_held(&mut self) -> Verdict {
-        let (now, mut at) = (B::now(self.data, self.work), 0);
-        while let Some((held, values)) = self.chart.held(self.data, self.work).filter(|(held, _)| at < held.len()) {
+        let (now, mut at) = (now::<B>(self.work), 0);
+        while let Some((held, values)) = self.held().filter(|(held, _)| at < held.len()) {
             let event = held.begin_trial(at, values);
             let verdict = self.choose(Some(event));
-            let Some((held, _)) = self.chart.held(self.data, self.work) else { break };
+            let Some((held, _)) = self.held() else { break };
             if verdict.is_step() {
                 held.use_up();
                 return verdict;
@@ -108,18 +121,20 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
 
     #[inline(always)]
     fn is_finishing(&self) -> bool {
-        self.chart.needs().finishes && B::phase(self.data) == Phase::Finishing
+        self.needs.finishes && B::phase(self.data) == Phase::Finishing
     }
 
+    /// Says whether a step was taken or an event offered.
     #[inline(always)]
-    pub fn settle(&mut self) -> Result<(), Fault> {
-        if self.chart.needs().settles() {
+    pub fn settle(&mut self) -> Result<bool, Fault> {
+        if self.needs.settles() {
             return rounds(self.chart, self.data, self.work, self.game);
         }
         if self.is_finishing() {
             exit_all(self.chart, self.data, self.work, self.game, Phase::Finished);
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 }
 
@@ -129,13 +144,13 @@ fn rounds<B: Plays<G>, G: ?Sized>(
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
-) -> Result<(), Fault> {
-    let mut call = Call { chart, data, work, game };
-    let mut steps = 0;
+) -> Result<bool, Fault> {
+    let mut call = Call::new(chart, data, work, game);
+    let (mut steps, mut busy) = (0, false);
     loop {
         if call.is_finishing() {
             exit_all(chart, call.data, call.work, call.game, Phase::Finished);
-            return Ok(());
+            return Ok(true);
         }
         if steps > MOST_STEPS {
             return Err(Fault::Unsettled);
@@ -150,14 +165,16 @@ fn rounds<B: Plays<G>, G: ?Sized>(
         if !verdict.is_step() {
             if let Some(event) = chart.queue(call.data, call.work).and_then(|(queue, values)| queue.pop(values)) {
                 call.offer(event, count)?;
+                busy = true;
                 continue;
             }
             verdict = call.retry_held();
             if !verdict.is_step() {
-                return Ok(());
+                return Ok(busy);
             }
         }
         count(call.work, verdict);
+        busy = true;
     }
 }
 

@@ -1,0 +1,44 @@
+//! Game time.
+
+use super::Backend;
+use crate::ops::NEVER;
+
+/// A machine's time, in nanoseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// Since the start.
+    pub now: u64,
+    /// How much of the tick has passed while it stops at a deadline; zero at any other time.
+    pub elapsed: u64,
+    /// What a lone machine last found out about the ticks to come.
+    pub rest: Rest,
+}
+
+/// When a tick can next do something to a machine that is left alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rest {
+    /// Any tick can.
+    pub(crate) restless: bool,
+    /// The first deadline that is later than now.
+    pub(crate) deadline: u64,
+}
+
+impl Clock {
+    /// At zero.
+    pub const fn new() -> Self {
+        Self { now: 0, elapsed: 0, rest: Rest { restless: true, deadline: NEVER } }
+    }
+}
+
+/// Always zero for a chart that does not read the clock.
+#[inline(always)]
+pub(crate) fn now<B: Backend>(work: &mut B::Work) -> u64 {
+    B::clock(work).map_or(0, |clock| clock.now)
+}
+
+#[inline(always)]
+pub(crate) fn set_time<B: Backend>(work: &mut B::Work, now: u64, elapsed: u64) {
+    if let Some(clock) = B::clock(work) {
+        (clock.now, clock.elapsed) = (now, elapsed);
+    }
+}
