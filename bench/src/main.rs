@@ -18,7 +18,7 @@ const USAGE: &str = "usage: playchart-bench [--check] [--xstate] [RACE [CONTESTA
   --check     only check that the contestants agree
   --xstate    also run XState 5, which needs Node.js and npm
   RACE        run only the races whose names contain this
-  CONTESTANT  run only this contestant, for three rounds, such as under a profiler";
+  CONTESTANT  run only this contestant, such as under a profiler";
 
 fn main() -> ExitCode {
     let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|arg| arg.starts_with('-'));

@@ -23,7 +23,7 @@ impl Settings {
     }
 
     pub fn rounds(&self, full: usize) -> usize {
-        if self.check || self.only.is_some() { 3 } else { full }
+        if self.check { 3 } else { full }
     }
 
     pub fn wants(&self, race: &str) -> bool {

@@ -74,7 +74,7 @@ pub fn run(settings: &Settings, figures: &mut Figures) -> Result<(), String> {
             _ => vec![("one thread", crowds::busy(&work)), ("two threads", crowds::busy_on_two_threads(&work))],
         };
         // A timer first fires after up to 47 frames, so the rounds before that are too easy to count.
-        let warm_up = if settings.check || settings.only.is_some() { 0 } else { 10 };
+        let warm_up = if settings.check { 0 } else { 10 };
         let wall_time = name == "ghosts-threads";
         Race { name, unit: ("frame", FRAMES_IN_A_ROUND), rounds, warm_up, wall_time, contestants }
             .run(settings, figures)?;

@@ -20,6 +20,8 @@ pub(super) struct StateSlots {
     pub cell: SlotId,
     /// The values of the cell while it is active.
     pub range: Range,
+    /// How many of those values it can have between steps.
+    pub leaves: u32,
     /// The outermost state that shares its cell.
     pub region: StateId,
     pub suspended: Option<SlotId>,
@@ -102,6 +104,7 @@ impl Layout {
         for (id, state) in model.each_state().rev() {
             let own = layout.states[id.index()];
             let parent = &mut layout.states[state.parent.index()];
+            parent.leaves += if own.region == id { 0 } else { own.leaves };
             parent.has_locks |= own.has_locks;
             parent.has_updates |= own.has_updates;
         }
@@ -184,6 +187,7 @@ impl Layout {
         let slots = StateSlots {
             cell,
             range: Range { low: id.0.into(), high: if model.is_parallel(id) { id.0 } else { state.last.0 }.into() },
+            leaves: (!picks_child).into(),
             region,
             suspended: self.flag_if(suspendable),
             top: (picks_child && (suspendable || own.pushed_children > 0)).then(|| self.state_slot()),

@@ -59,7 +59,15 @@ impl Lowering<'_> {
                 body.extend(code(self, &group[0]));
             } else {
                 let arms = group.iter().map(|inner| (self.layout.of(inner.state).range, code(self, inner)));
-                body.push(Stmt::Switch(cell, arms.collect(), Vec::new()));
+                let mut arms: Vec<_> = arms.collect();
+                // If one of them must be active, the last needs no test.
+                let (outer, leaves) =
+                    (self.layout.of(node.state), group.iter().map(|inner| self.layout.of(inner.state).leaves));
+                let is_exhaustive = Place::Slot(outer.cell) == cell && leaves.sum::<u32>() == outer.leaves;
+                let last = arms
+                    .pop_if(|_| is_exhaustive)
+                    .map(|(range, code)| [Stmt::Assume(cell, range)].into_iter().chain(code).collect());
+                body.push(Stmt::Switch(cell, arms, last.unwrap_or_default()));
             }
         }
         body

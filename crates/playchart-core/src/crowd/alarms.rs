@@ -4,8 +4,9 @@
 //! never grows; a bound that is left too low costs one look, which also mends it.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
-use super::awake::{Awake, ones};
+use super::awake::Awake;
 use crate::ops::NEVER;
 
 /// Eight deadlines, in one cache line.
@@ -16,15 +17,20 @@ struct Group([u64; 8]);
 impl Group {
     const EMPTY: Self = Self([NEVER; 8]);
 
-    /// A bit for each deadline that is due, found without branches.
+    /// A bit for each deadline that is `end` or earlier, and the first that is later.
     #[inline(always)]
-    fn due(&self, end: u64) -> u64 {
-        self.0.iter().enumerate().fold(0, |due, (at, &deadline)| due | u64::from(deadline <= end) << at)
+    fn due_and_next(&self, end: u64) -> (u64, u64) {
+        let (mut due, mut next) = (0, NEVER);
+        for (at, &deadline) in self.0.iter().enumerate() {
+            due |= u64::from(deadline <= end) << at;
+            next = select_unpredictable((deadline > end) & (deadline < next), deadline, next);
+        }
+        (due, next)
     }
 
     #[inline(always)]
     fn earliest(&self) -> u64 {
-        self.0.into_iter().fold(NEVER, u64::min)
+        self.0.into_iter().fold(NEVER, |first, deadline| select_unpredictable(deadline < first, deadline, first))
     }
 }
 
@@ -68,27 +74,39 @@ impl Alarms {
         self.earliest <= end.min(NEVER - 1)
     }
 
-    /// Wakes each row whose deadline is `end` or earlier, and forgets that deadline.
+    /// Wakes each row whose deadline is `end` or earlier. The visit then sets its next one.
     #[inline]
     pub fn ring(&mut self, end: u64, awake: &mut Awake) {
         if !self.may_ring(end) {
             return;
         }
         let end = end.min(NEVER - 1);
-        for (word, (bound, groups)) in self.words.iter_mut().zip(&mut self.groups).enumerate() {
-            if *bound > end {
-                continue;
-            }
-            for group in ones(groups.due(end)) {
-                let rows = &mut self.rows[word * 8 + group];
-                let due = rows.due(end);
-                rows.0 = rows.0.map(|deadline| if deadline <= end { NEVER } else { deadline });
-                groups.0[group % 8] = rows.earliest();
-                awake.words[word % 64] |= due << (group * 8);
-                awake.summary |= u64::from(due != 0) << word;
-            }
-            *bound = groups.earliest();
+        // Each pass has no branch that depends on what it reads, so that its cache misses overlap.
+        let mut due_words = [0; 64];
+        let words = list(&mut due_words, self.words.iter().enumerate().map(|(word, &bound)| (word, bound <= end)));
+        let mut due_groups = [0; 64 * 8];
+        let bounds = |word: usize| {
+            self.groups[word].0.into_iter().enumerate().map(move |(at, bound)| (word * 8 + at, bound <= end))
+        };
+        let groups = list(&mut due_groups, words.iter().flat_map(|&word| bounds(word.into())));
+        core::hint::black_box(groups.iter().fold(0, |all, &group| all ^ self.rows[usize::from(group)].0[0]));
+        for group in groups.iter().map(|&group| usize::from(group)) {
+            let (due, earliest) = self.rows[group].due_and_next(end);
+            self.groups[group / 8].0[group % 8] = earliest;
+            awake.words[group / 8 % 64] |= due << (group % 8 * 8);
+            awake.summary |= u64::from(due != 0) << (group / 8);
         }
+        words.iter().for_each(|&word| self.words[usize::from(word)] = self.groups[usize::from(word)].earliest());
         self.earliest = self.words.iter().copied().fold(NEVER, u64::min);
     }
+}
+
+/// The positions that are wanted, gathered without a branch.
+#[inline(always)]
+fn list<const N: usize>(room: &mut [u16; N], candidates: impl Iterator<Item = (usize, bool)>) -> &[u16] {
+    let len = candidates.fold(0, |len, (at, wanted)| {
+        room[len % N] = at as u16;
+        len + usize::from(wanted)
+    });
+    &room[..len]
 }

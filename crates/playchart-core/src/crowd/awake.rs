@@ -80,13 +80,3 @@ impl Cursor {
         (len > 0).then_some(Batch::Scattered(&batch[..len]))
     }
 }
-
-/// The positions of the set bits, ascending.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let at = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        at
-    })
-}
