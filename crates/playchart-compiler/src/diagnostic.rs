@@ -1,5 +1,6 @@
 //! Errors with their places, and how they are shown.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 
@@ -8,9 +9,11 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use crate::source::{Source, Span};
 
 /// Past this many errors a file is surely not a chart, and reading on would only take time.
-const MOST_ERRORS: usize = 1000;
+pub const MOST_ERRORS: usize = 1000;
 /// How many bytes of a long line are shown on either side of an error.
 const CONTEXT: usize = 100;
+/// How many bytes of a long name a message quotes.
+const LONGEST_QUOTE: usize = 120;
 
 /// One error.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,13 +36,13 @@ impl Diagnostic {
 
     /// An error about a whole file.
     pub fn placeless(message: impl Into<String>) -> Self {
-        Self { span: None, message: message.into(), help: None, related: None }
+        Self { span: None, message: with_short_quotes(message.into()), help: None, related: None }
     }
 
     /// Adds the remedy.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(with_short_quotes(help.into())), ..self }
     }
 
     /// Adds a second place.
@@ -62,6 +65,23 @@ impl Diagnostic {
         }
         if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
+}
+
+/// The start of a name that is too long to quote whole.
+pub(crate) fn abridged(name: &str) -> Cow<'_, str> {
+    if name.len() <= LONGEST_QUOTE {
+        return name.into();
+    }
+    format!("{}...", &name[..name.floor_char_boundary(LONGEST_QUOTE - 3)]).into()
+}
+
+/// Abridges whatever stands between backticks.
+fn with_short_quotes(message: String) -> String {
+    if message.len() <= LONGEST_QUOTE {
+        return message;
+    }
+    let parts = message.split('`').enumerate();
+    parts.map(|(index, part)| if index % 2 == 1 { abridged(part) } else { part.into() }).collect::<Vec<_>>().join("`")
 }
 
 /// Hands the renderer one line at most, so that the time for each error does not grow with the file.
@@ -158,6 +178,7 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         false if name.len().abs_diff(typed.len()) > 4 * allowed => usize::MAX,
         false => strsim::osa_distance(&lower, &name.to_lowercase()),
     };
-    let best = candidates.into_iter().filter(|&name| name != typed).map(|name| (distance(name), name)).min();
+    let candidates = candidates.into_iter().filter(|&name| name.len() <= 2 * LONGEST && name != typed);
+    let best = candidates.map(|name| (distance(name), name)).min();
     best.filter(|&(distance, _)| distance <= allowed.max(usize::from(typed.contains('.')))).map(|(_, name)| name)
 }

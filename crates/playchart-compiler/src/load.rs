@@ -1,20 +1,31 @@
 //! Reads and parses a chart and every file that it uses.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::Origin;
 use crate::diagnostic::{Diagnostic, Errors, Report};
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::syntax::{self, MOST_NESTING, ast};
 use crate::text;
 
 /// One parsed file.
 pub(crate) struct Unit {
     pub tree: ast::File,
-    /// For each `use`, the index of its file; `None` if that could not be had.
-    pub uses: Vec<Option<usize>>,
+    /// The charts that it uses, by name.
+    pub charts: HashMap<String, Used>,
+    /// Some `use` gave no chart, so that one which seems unknown may not be.
+    pub lacks_a_chart: bool,
     pub bytes: usize,
+}
+
+/// A chart that a file uses.
+pub(crate) struct Used {
+    pub file: usize,
+    /// The name of the file, in its `use`.
+    pub span: Span,
+    /// The `use` of another file whose chart has the same name.
+    pub rival: Option<Span>,
 }
 
 /// Gives the sources, the chart's own first, and for each its unit if it parsed.
@@ -60,12 +71,32 @@ impl Loader<'_> {
         self.units.push(None);
         if let Some(tree) = tree {
             self.open.push(index);
-            let uses =
-                tree.uses.iter().map(|name| self.follow(name, folder).map_err(|e| self.errors.add(e)).ok()).collect();
+            let (mut charts, mut lacks_a_chart) = (HashMap::new(), tree.unsure.contains("use"));
+            let (mut followed, mut files) = (HashSet::new(), HashSet::new());
+            for name in tree.uses.iter().filter(|name| followed.insert(&name.text)) {
+                match self.used_file(name, folder) {
+                    Some((file, chart)) if files.insert(file) => {
+                        let used = charts.entry(chart.into()).or_insert(Used { file, span: name.span, rival: None });
+                        used.rival = used.rival.or((used.file != file).then_some(name.span));
+                    }
+                    Some(_) => {}
+                    None => lacks_a_chart = true,
+                }
+            }
             self.open.pop();
-            self.units[index] = Some(Unit { tree, uses, bytes });
+            self.units[index] = Some(Unit { tree, charts, lacks_a_chart, bytes });
         }
         index
+    }
+
+    /// The index of a used file and the name of its chart. `None` after an error.
+    fn used_file(&mut self, name: &ast::Name, folder: Option<&Path>) -> Option<(usize, &str)> {
+        if self.errors.is_full() {
+            return None;
+        }
+        let file = self.follow(name, folder).map_err(|error| self.errors.add(error)).ok()?;
+        let chart = &*self.units[file].as_ref()?.tree.name.text;
+        (!chart.is_empty()).then_some((file, chart))
     }
 
     fn follow(&mut self, name: &ast::Name, folder: Option<&Path>) -> Result<usize, Diagnostic> {
@@ -88,7 +119,7 @@ impl Loader<'_> {
         let special = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
         let read = if special { Err("it is not a regular file".into()) } else { text::read_file(&path) };
         let (text, _) = read.map_err(|cause| {
-            error(format!("cannot read {shown}: {cause}")).help("`use` is relative to the file that it is in")
+            error(format!("cannot read `{shown}`: {cause}")).help("`use` is relative to the file that it is in")
         })?;
         Ok(self.add(Source::new(shown, Some(path.clone()), text), path.parent()))
     }

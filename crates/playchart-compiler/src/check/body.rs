@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use playchart_core::Type;
 use playchart_core::outline::{EventId, StateId, VarId};
 
-use super::expr::Scope;
+use super::expr::{EventValues, Scope};
 use super::names::Meaning;
 use super::{Checker, CopyId, all};
 use crate::diagnostic::Diagnostic;
@@ -50,7 +50,8 @@ impl<'a> Checker<'a> {
 
     fn first_value(&mut self, id: VarId, value: &'a ast::Value, scope: Scope<'a, '_>) -> Option<()> {
         let scope = Scope { initializes: Some(id), ..scope };
-        self.model.vars[id.index()].initial = self.expect(value.initial.as_ref()?, value.declared.ty?, &scope)?;
+        let Some(ty) = value.declared.ty else { return self.survey(&value.initial, &scope) };
+        self.model.vars[id.index()].initial = self.expect(value.initial.as_ref()?, ty, &scope)?;
         Some(())
     }
 
@@ -61,7 +62,7 @@ impl<'a> Checker<'a> {
             Item::Lock(None, _) => self.model.states[at].lock = Some(Expr::Const(Type::Bool, 1)),
             Item::Lock(Some(condition), _) => self.model.states[at].lock = self.condition(condition, &scope),
             Item::Defer(events) => {
-                let events = self.event_list(scope.copy, events)?;
+                let events = self.event_list(&scope, events)?;
                 self.model.states[at].defers.extend(events);
             }
             Item::Promise(kind, claim) => {
@@ -78,8 +79,8 @@ impl<'a> Checker<'a> {
         Some(())
     }
 
-    fn event_list(&mut self, copy: CopyId, names: &[ast::Name]) -> Option<Vec<EventId>> {
-        let mut events = all(names.iter().map(|name| self.event_named(copy, name)))?;
+    fn event_list(&mut self, scope: &Scope<'a, '_>, names: &'a [ast::Name]) -> Option<Vec<EventId>> {
+        let mut events = all(names.iter().map(|name| self.event_named(scope, name)))?;
         events.sort_unstable();
         events.dedup();
         Some(events)
@@ -94,9 +95,9 @@ impl<'a> Checker<'a> {
                 "write it in the parent, with `when done` if need be",
             );
         }
-        let mut event_values = Vec::new();
+        let mut event_values = EventValues::new();
         let trigger = self.trigger(&rule.trigger, &scope, &mut event_values).unwrap_or(Trigger::When);
-        let scope = Scope { event_values: &event_values, ..scope };
+        let scope = Scope { event_values: Some(&event_values), ..scope };
         let continues = rule.prefix == Some(Prefix::Else);
         let movement = match &rule.movement {
             Some(ast::Move::Pop(span)) => {
@@ -127,7 +128,7 @@ impl<'a> Checker<'a> {
         &mut self,
         trigger: &'a ast::Trigger,
         scope: &Scope<'a, '_>,
-        event_values: &mut Vec<(&'a str, Option<Type>)>,
+        event_values: &mut EventValues<'a>,
     ) -> Option<Trigger> {
         Some(match trigger {
             ast::Trigger::When(None) => Trigger::When,
@@ -136,12 +137,12 @@ impl<'a> Checker<'a> {
             ast::Trigger::Every(length) => Trigger::Every(self.expect(length, Type::Duration, scope)?),
             ast::Trigger::On(names, values) => {
                 self.distinct(values, "a value");
-                event_values.extend(values.iter().map(|value| (&*value.text, None)));
-                let events = self.event_list(scope.copy, names)?;
+                event_values.extend(values.iter().zip(0..).map(|(value, index)| (&*value.text, (index, None))));
+                let events = self.event_list(scope, names)?;
                 if !values.is_empty() {
                     let types =
                         self.fitting(&names[0], values.len(), |model| &model.events[events[0].index()].params)?;
-                    event_values.iter_mut().zip(types).for_each(|(value, ty)| value.1 = Some(ty));
+                    event_values.values_mut().for_each(|(index, ty)| *ty = Some(types[*index as usize]));
                 }
                 Trigger::On(events)
             }
@@ -171,17 +172,17 @@ impl<'a> Checker<'a> {
                     return self.error(name.span, format!("the query `{}` does nothing by itself", name.text), help);
                 }
                 None => {
-                    args.iter().for_each(|arg| _ = self.infer(arg, scope));
-                    let help = format!("declare it at the top level: `action {}(...);`", name.text);
-                    return self.unknown(scope.copy, name, "action", |checker| checker.function_names(&[]), &help);
+                    self.survey::<()>(args, scope);
+                    return self.unknown_action(scope.copy, name);
                 }
             },
             ast::Stmt::Raise(name, args) => {
-                let id = self.event_named(scope.copy, name)?;
-                let types = self.fitting(name, args.len(), |model| &model.events[id.index()].params)?;
-                Stmt::Raise(id, all(args.iter().zip(types).map(|(arg, ty)| self.expect(arg, ty, scope)))?)
+                let id = self.event_named(scope, name);
+                let types = id.and_then(|id| self.fitting(name, args.len(), |model| &model.events[id.index()].params));
+                let args = self.arguments_of(types, args, scope)?;
+                Stmt::Raise(id?, args)
             }
-            ast::Stmt::Discard(names) => Stmt::Discard(self.event_list(scope.copy, names)?),
+            ast::Stmt::Discard(names) => Stmt::Discard(self.event_list(scope, names)?),
             ast::Stmt::If(arms, otherwise) => {
                 let arms = all(arms.iter().map(|(condition, block)| {
                     self.expect(condition, Type::Bool, scope).zip(Some(self.block(block, scope)))
@@ -195,14 +196,12 @@ impl<'a> Checker<'a> {
     fn assignable(&mut self, name: &'a ast::Name, scope: &Scope<'a, '_>) -> Option<VarId> {
         let text = &*name.text;
         let (what, help) = match self.find_value(scope.copy, scope.state, text).map(|found| found.0) {
-            _ if scope.event_values.iter().any(|value| value.0 == text) => {
-                ("a value of the event", "copy it into a `var`")
-            }
+            _ if scope.event_value(text).is_some() => ("a value of the event", "copy it into a `var`"),
             Some(Meaning::Var(id)) => return Some(id),
             Some(Meaning::Input(_)) => ("an input", "only the game writes an input; declare it with `var` instead"),
             Some(Meaning::Constant(_)) => ("a constant", "declare it with `var` instead"),
             None if matches!(text, "time" | "done" | "dt") => ("built in", "declare a `var` of your own"),
-            None => return self.unknown_value(scope.copy, name, &[]),
+            None => return self.unknown_value(scope, name),
         };
         self.error(name.span, format!("cannot assign to `{text}`: it is {what}"), help)
     }

@@ -17,14 +17,15 @@ impl<'a> Checker<'a> {
         let function = &*name.text;
         let (count, form, takes) = match function {
             "active" | "since" => (1, "State", "the name of a state"),
-            "abs" => (1, "x", "an `int` or a `float`"),
+            "abs" => (1, "x", "a number"),
             "int" | "float" => (1, "x", "a number or a `bool`; `seconds` converts a duration"),
             "seconds" => (1, "d", "a duration"),
             "clamp" => (3, "x, low, high", "all numbers or all durations"),
             _ => (2, "a, b", "two numbers or two durations"),
         };
         if args.len() != count {
-            return self.wrong_count(name, count, args.len(), format!("write `{function}({form})`"));
+            self.wrong_count::<()>(name, count, args.len(), format!("write `{function}({form})`"));
+            return self.survey(args, scope);
         }
         if scope.constant && matches!(function, "active" | "since" | "random") {
             return self.not_constant(name);
@@ -33,16 +34,26 @@ impl<'a> Checker<'a> {
             let help = "a condition is looked at again and again; draw into a `var` in `enter`, and test that";
             return self.error(name.span, "`random` is not allowed in a guard, a `when`, a `lock` or a promise", help);
         }
-        let result = match (function, &args[0].kind) {
-            ("active" | "since", ExprKind::Name(text)) => {
-                let state = self.state_named(scope.copy, &ast::Name { text: text.clone(), span: args[0].span })?;
+        let result = match (function, as_state_name(&args[0])) {
+            ("active" | "since", Some(text)) => {
+                let state = self.state_named(scope.copy, &ast::Name { text, span: args[0].span })?;
                 Some(if function == "active" { (Expr::Active(state), Bool) } else { (Expr::Since(state), Duration) })
             }
-            ("active" | "since", _) => None,
+            ("active" | "since", None) if matches!(args[0].kind, ExprKind::Error) => return None,
+            ("active" | "since", None) => None,
             _ => calculate(function, all(args.iter().map(|arg| self.infer(arg, scope)))?),
         };
         let span = args[0].span.to(args[count - 1].span);
         result.or_else(|| self.error(span, format!("`{function}` cannot take this"), format!("it takes {takes}")))
+    }
+}
+
+/// A state may be named `true` or `false`.
+fn as_state_name(value: &ast::Expr) -> Option<String> {
+    match &value.kind {
+        ExprKind::Name(text) => Some(text.clone()),
+        ExprKind::Bool(truth) => Some(truth.to_string()),
+        _ => None,
     }
 }
 

@@ -8,6 +8,7 @@ use playchart_core::plan::Constant;
 
 use super::expr::Scope;
 use super::{Checker, CopyId, Stored};
+use crate::diagnostic::abridged;
 use crate::model::Expr;
 use crate::syntax::ast::{self, ExprKind};
 
@@ -29,7 +30,7 @@ impl<'a> Checker<'a> {
         let arguments = self.arguments(copy);
 
         // A walk with its own stack, since constants may form a chain of any length.
-        let (mut open, mut done) = (HashSet::new(), HashSet::new());
+        let (mut open, mut done, mut cyclic) = (HashSet::new(), HashSet::new(), HashSet::new());
         pending.reverse();
         while let Some((text, needs_done)) = pending.pop() {
             let (name, value) = definitions[text];
@@ -42,26 +43,23 @@ impl<'a> Checker<'a> {
             } else if open.insert(text) {
                 pending.push((text, true));
                 each_name(value, &mut |used| pending.extend(definitions.contains_key(used).then_some((used, false))));
-            } else if !done.contains(text) {
-                self.report(
-                    name.span,
-                    format!("`{text}` is defined by itself"),
-                    "give one constant of the cycle a value",
-                );
+            } else if !done.contains(text) && cyclic.insert(text) {
+                let help = "it needs its own value, directly or through other constants; give one of them a literal";
+                self.report(name.span, format!("`{text}` is defined by itself"), help);
             }
         }
     }
 
     /// The values that a copy's user gives to its constants.
     fn arguments(&mut self, copy: CopyId) -> HashMap<&'a str, &'a ast::Expr> {
-        let Some((user, chart, args)) = self.copies[copy].user else { return HashMap::new() };
+        let Some((_, chart, args)) = self.copies[copy].user else { return HashMap::new() };
         self.distinct(args.iter().map(|(name, _)| name), "an argument");
         for (name, _) in args {
             if !self.copies[copy].constants.contains_key(&*name.text) {
-                let help = format!("an argument replaces a `const` of `{}`", chart.text);
+                let help = format!("an argument replaces a `const` of `{}`", abridged(&chart.text));
                 let constants =
                     |checker: &Self| -> Vec<&'a str> { checker.copies[copy].constants.keys().copied().collect() };
-                self.unknown::<()>(user, name, "constant", |checker| constants(checker), &help);
+                self.unknown::<()>(name, "constant", |checker| constants(checker), &help);
             }
         }
         args.iter().map(|(name, value)| (&*name.text, value)).collect()

@@ -7,7 +7,7 @@ use playchart_core::outline::{EventId, FunctionId, InputId, StateId, VarId};
 
 use super::expr::Scope;
 use super::names::Joined;
-use super::{Checker, CopyId};
+use super::{Checker, CopyId, duplicate};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Event, Expr, Function, Input, Name, Var};
 use crate::source::Span;
@@ -39,6 +39,11 @@ fn join<'a, Id: Copy>(table: &mut HashMap<&'a str, Joined<Id>>, name: &'a str, c
         Some(last) if last == copy => Join::Repeated(joined.id),
         Some(_) => Join::Shared(joined.id),
     }
+}
+
+/// Takes back the last join, so that its copy's uses are not held to a declaration that it never made.
+fn withdraw<Id>(table: &mut HashMap<&str, Joined<Id>>, name: &str) {
+    table.get_mut(name).and_then(|joined| joined.copies.pop());
 }
 
 impl<'a> Checker<'a> {
@@ -77,7 +82,8 @@ impl<'a> Checker<'a> {
         events.into_iter().for_each(|(copy, event, id)| _ = self.check_buffer(copy, event, id));
     }
 
-    fn disagree(&mut self, name: &ast::Name, what: &str, first: Span) {
+    fn disagree(&mut self, name: &'a ast::Name, what: &str, first: Span) {
+        self.unsure.insert(&name.text);
         let error = Diagnostic::at(name.span, format!("two charts disagree on the {what} of `{}`", name.text));
         self.errors.add(error.related(first, "the other one").help("they join by name, so declare it alike in both"));
     }
@@ -90,7 +96,7 @@ impl<'a> Checker<'a> {
 
     fn type_of(&mut self, owner: &'a ast::Name, param: &ast::Param) -> Option<Type> {
         if param.ty.is_none() {
-            self.untyped.insert(&owner.text);
+            self.unsure.insert(&owner.text);
         }
         param.ty
     }
@@ -98,13 +104,22 @@ impl<'a> Checker<'a> {
     fn declare_input(&mut self, copy: CopyId, input: &'a ast::Value) -> Option<()> {
         let name = &input.declared.name;
         let ty = self.type_of(name, &input.declared)?;
-        let initial = input.initial.as_ref().and_then(|value| self.constant(copy, value, ty)).unwrap_or(0);
+        let initial = input.initial.as_ref().map_or(Some(0), |value| self.constant(copy, value, ty));
+        if initial.is_none() {
+            self.unsure.insert(&name.text);
+        }
+        let initial = initial.unwrap_or(0);
         match join(&mut self.inputs, &name.text, copy, InputId(self.model.inputs.len() as u32)) {
             Join::New => self.model.inputs.push(Input { name: declared(name), ty, initial }),
             Join::Repeated(id) => self.duplicate(name, "an input", self.model.inputs[id.index()].name.span),
             Join::Shared(id) => match &self.model.inputs[id.index()] {
-                first if first.ty != ty => self.disagree(name, "type", first.name.span),
-                first if first.initial != initial => self.disagree(name, "first value", first.name.span),
+                first if first.ty != ty => {
+                    self.disagree(name, "type", first.name.span);
+                    withdraw(&mut self.inputs, &name.text);
+                }
+                first if first.initial != initial && !self.unsure.contains(&*name.text) => {
+                    self.disagree(name, "first value", first.name.span);
+                }
                 _ => {}
             },
         }
@@ -123,6 +138,7 @@ impl<'a> Checker<'a> {
                 let first = &self.model.functions[id.index()];
                 if first.result != *result || !same_types(&first.params, &params) {
                     self.disagree(name, "types", first.name.span);
+                    withdraw(&mut self.functions, &name.text);
                 }
             }
         }
@@ -132,6 +148,7 @@ impl<'a> Checker<'a> {
     /// Gives the event's id, and whether this is its first declaration.
     fn declare_event(&mut self, copy: CopyId, event: &'a ast::Event) -> Option<(EventId, bool)> {
         let (name, next) = (&event.name, EventId(self.model.events.len() as u32));
+        self.event_of_value.extend(event.params.iter().map(|param| (&*param.name.text, &*name.text)));
         let params = self.params(name, &event.params)?;
         match join(&mut self.events, &name.text, copy, next) {
             Join::New => {
@@ -140,7 +157,10 @@ impl<'a> Checker<'a> {
             }
             Join::Repeated(id) => self.duplicate(name, "an event", self.model.events[id.index()].name.span),
             Join::Shared(id) if same_types(&self.model.events[id.index()].params, &params) => return Some((id, false)),
-            Join::Shared(id) => self.disagree(name, "values", self.model.events[id.index()].name.span),
+            Join::Shared(id) => {
+                self.disagree(name, "values", self.model.events[id.index()].name.span);
+                withdraw(&mut self.events, &name.text);
+            }
         }
         None
     }
@@ -149,14 +169,17 @@ impl<'a> Checker<'a> {
         // The event outlives a sub-chart's state, so only the outermost chart's variables are in scope.
         let scope = Scope::new(copy, StateId::CHART);
         let buffer = match &event.buffer {
-            Some(length) => Some(self.expect(length, Type::Duration, &scope)?),
+            Some(length) => Some(self.expect(length, Type::Duration, &scope).or_else(|| {
+                self.unsure.insert(&event.name.text);
+                None
+            })?),
             None => None,
         };
         let buffer = buffer.map(|length| length.constant().map_or(length, |word| Expr::Const(Type::Duration, word)));
         let first = &mut self.model.events[id.index()];
         if is_first {
             first.buffer = buffer;
-        } else if first.buffer != buffer {
+        } else if first.buffer != buffer && !self.unsure.contains(&*event.name.text) {
             let first = first.name.span;
             self.disagree(&event.name, "buffer", first);
         }
@@ -178,9 +201,11 @@ impl<'a> Checker<'a> {
                     state,
                     initial: Expr::Const(stand_in, 0),
                 });
-                let twin = self.own_vars.insert((state, name), id).map(|twin| self.model.vars[twin.index()].name.span);
+                let twin = ty.and_then(|_| self.own_vars.insert((state, name), id));
+                let twin = twin.map(|twin| self.model.vars[twin.index()].name.span);
                 if let Some(first) = twin.or_else(|| self.find_value(body.copy, state, name).map(|found| found.1)) {
-                    self.duplicate(&var.name, "a value", first);
+                    let help = "rename one of them: a `var` cannot hide another value";
+                    self.errors.add(duplicate(&var.name, "a value", first).help(help));
                 } else if ty.is_some() {
                     self.vars.entry((body.copy, name)).or_default().push(id);
                     self.show_to_user(body.copy, state, name, id);

@@ -1,5 +1,7 @@
 //! Types of expressions.
 
+use std::collections::HashMap;
+
 use playchart_core::ops::Op;
 use playchart_core::outline::{FunctionId, StateId, VarId};
 use playchart_core::{Type, Word};
@@ -8,17 +10,20 @@ use super::builtins::BUILT_IN_FUNCTIONS;
 use super::names::Meaning;
 use super::operators::{self, Typed};
 use super::{Checker, CopyId, all};
+use crate::diagnostic::abridged;
 use crate::model::Expr;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Operator};
+
+/// The names that a rule gives to its event's values, with their positions. A type is `None` after an error.
+pub(super) type EventValues<'a> = HashMap<&'a str, (u32, Option<Type>)>;
 
 /// What an expression may use, where it stands.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a, 's> {
     pub copy: CopyId,
     pub state: StateId,
-    /// The names that a rule gives to its event's values. A type is `None` after an error.
-    pub event_values: &'s [(&'a str, Option<Type>)],
+    pub event_values: Option<&'s EventValues<'a>>,
     /// Only constants are allowed.
     pub constant: bool,
     /// It is inside `update`.
@@ -31,11 +36,15 @@ pub(super) struct Scope<'a, 's> {
 
 impl Scope<'_, '_> {
     pub fn new(copy: CopyId, state: StateId) -> Self {
-        Self { copy, state, event_values: &[], constant: false, has_dt: false, is_condition: false, initializes: None }
+        Self { copy, state, event_values: None, constant: false, has_dt: false, is_condition: false, initializes: None }
     }
 
     pub fn constant(copy: CopyId) -> Self {
         Self { constant: true, ..Self::new(copy, StateId::CHART) }
+    }
+
+    pub fn event_value(&self, name: &str) -> Option<(u32, Option<Type>)> {
+        self.event_values?.get(name).copied()
     }
 }
 
@@ -64,7 +73,9 @@ impl<'a> Checker<'a> {
                 (Type::Duration, Type::Int | Type::Float) => "multiply it by a unit, as in `n * 1s`",
                 (Type::Int, Type::Float | Type::Bool) => "convert it with `int(...)`",
                 (Type::Float | Type::Int, Type::Duration) => "convert it with `seconds(...)`",
-                (Type::Bool, Type::Int | Type::Float | Type::Duration) => "compare it with something, as in `x > 0`",
+                (Type::Bool, Type::Int | Type::Float) => "write `true` or `false`, or a comparison such as `x > 0`",
+                (Type::Bool, Type::Duration) => "compare it, as in `time > 1s`; a rule that waits starts with `after`",
+                (Type::Duration, Type::Bool) => "a rule that waits for a condition starts with `when`",
                 (Type::Str, _) => "write text in double quotes",
                 (Type::Id, _) => "an `id` has no literals; take it from an input, an event or a query",
                 _ => "change the value, or the type in the declaration",
@@ -133,8 +144,8 @@ impl<'a> Checker<'a> {
     }
 
     fn value(&mut self, text: &'a str, span: Span, scope: &Scope<'a, '_>) -> Option<Typed> {
-        if let Some(index) = scope.event_values.iter().position(|&(name, _)| name == text) {
-            return scope.event_values[index].1.map(|ty| (Expr::EventValue(ty, index as u32), ty));
+        if let Some((index, ty)) = scope.event_value(text) {
+            return ty.map(|ty| (Expr::EventValue(ty, index), ty));
         }
         let name = || ast::Name { text: text.into(), span };
         match (self.find_value(scope.copy, scope.state, text).map(|found| found.0), text) {
@@ -143,7 +154,7 @@ impl<'a> Checker<'a> {
                 let constants =
                     |checker: &Self| -> Vec<&'a str> { checker.copies[scope.copy].constants.keys().copied().collect() };
                 let help = "this is worked out before the game runs, so it can use only literals and constants";
-                self.unknown(scope.copy, &name(), "constant", |checker| constants(checker), help)
+                self.unknown(&name(), "constant", |checker| constants(checker), help)
             }
             (Some(Meaning::Var(id)), _) if scope.initializes.is_some_and(|var| id >= var) => self.error(
                 span,
@@ -157,10 +168,7 @@ impl<'a> Checker<'a> {
             (None, "dt") => {
                 self.error(span, "`dt` exists only in `update`", "`time` says how long the state has been active")
             }
-            (None, _) => {
-                let nearby = scope.event_values.iter().map(|value| value.0).chain(["time", "done", "true", "false"]);
-                self.unknown_value(scope.copy, &name(), &nearby.collect::<Vec<_>>())
-            }
+            (None, _) => self.unknown_value(scope, &name()),
         }
     }
 
@@ -169,36 +177,28 @@ impl<'a> Checker<'a> {
         if scope.constant && (!built_in || self.find_function(scope.copy, &name.text).is_some()) {
             return self.not_constant(name);
         }
-        let Some(id) = self.find_function(scope.copy, &name.text) else {
-            if built_in {
-                return self.built_in(name, args, scope);
+        let text = &*name.text;
+        match self.find_function(scope.copy, text).map(|id| (id, self.model.functions[id.index()].result)) {
+            Some((id, Some(result))) => {
+                return Some((Expr::Query(id, self.function_args(id, name, args, scope)?), result));
             }
-            if matches!(&*name.text, "time" | "done" | "dt")
-                || self.find_value(scope.copy, scope.state, &name.text).is_some()
-            {
-                return self.error(
-                    name.span,
-                    format!("`{}` is a value, not a query", name.text),
-                    "remove the brackets",
-                );
-            }
-            let help = format!("declare it at the top level: `query {}() -> bool;`", name.text);
-            return self.unknown(
-                scope.copy,
-                name,
-                "query",
-                |checker| checker.function_names(&BUILT_IN_FUNCTIONS),
-                &help,
-            );
+            Some(_) => self.report(name.span, format!("the action `{text}` gives no value"), "declare it as a `query`"),
+            None if built_in => return self.built_in(name, args, scope),
+            None => _ = self.unknown_query::<()>(name, scope),
+        }
+        self.survey(args, scope)
+    }
+
+    fn unknown_query<T>(&mut self, name: &'a ast::Name, scope: &Scope<'a, '_>) -> Option<T> {
+        let text = &*name.text;
+        if matches!(text, "time" | "done" | "dt") || self.find_value(scope.copy, scope.state, text).is_some() {
+            return self.error(name.span, format!("`{text}` is a value, not a query"), "remove the brackets");
+        }
+        let help = match text {
+            "not" => "the opposite of a condition is `!(...)`".into(),
+            _ => format!("declare it at the top level: `query {text}(...) -> type;`"),
         };
-        let Some(result) = self.model.functions[id.index()].result else {
-            return self.error(
-                name.span,
-                format!("the action `{}` gives no value", name.text),
-                "declare it as a `query`",
-            );
-        };
-        Some((Expr::Query(id, self.function_args(id, name, args, scope)?), result))
+        self.unknown_joined(scope.copy, name, "query", |checker| checker.function_names(&BUILT_IN_FUNCTIONS), &help)
     }
 
     pub(super) fn function_names<'s>(&'s self, extra: &[&'s str]) -> Vec<&'s str> {
@@ -217,8 +217,34 @@ impl<'a> Checker<'a> {
         args: &'a [ast::Expr],
         scope: &Scope<'a, '_>,
     ) -> Option<Vec<Expr>> {
-        let types = self.fitting(name, args.len(), |model| &model.functions[id.index()].params)?;
+        let types = self.fitting(name, args.len(), |model| &model.functions[id.index()].params);
+        self.arguments_of(types, args, scope)
+    }
+
+    /// With no `types`, there was an error, and the arguments are looked at only for more.
+    pub(super) fn arguments_of(
+        &mut self,
+        types: Option<Vec<Type>>,
+        args: &'a [ast::Expr],
+        scope: &Scope<'a, '_>,
+    ) -> Option<Vec<Expr>> {
+        let Some(types) = types else { return self.survey(args, scope) };
         all(args.iter().zip(types).map(|(arg, ty)| self.expect(arg, ty, scope)))
+    }
+
+    /// Reports the errors in the arguments of something that has an error itself.
+    pub(super) fn survey<T>(
+        &mut self,
+        args: impl IntoIterator<Item = &'a ast::Expr>,
+        scope: &Scope<'a, '_>,
+    ) -> Option<T> {
+        for arg in args {
+            // It may be meant for `active` or `since`.
+            if !matches!(&arg.kind, ExprKind::Name(name) if self.is_state(scope.copy, name)) {
+                self.infer(arg, scope);
+            }
+        }
+        None
     }
 
     /// The types of some parameters, if there are `given` of them.
@@ -232,8 +258,12 @@ impl<'a> Checker<'a> {
         if params.len() == given {
             return Some(params.iter().map(|param| param.1).collect());
         }
-        let declared: Vec<_> = params.iter().take(20).map(|(name, ty)| format!("{}: {ty}", name.text)).collect();
-        let help = format!("it is declared as `{}({})`", name.text, declared.join(", "));
+        let declared: Vec<_> =
+            params.iter().take(20).map(|(name, ty)| format!("{}: {ty}", abridged(&name.text))).collect();
+        let help = match params {
+            [] => "it is declared with none".into(),
+            _ => format!("it is declared as `{}({})`", name.text, declared.join(", ")),
+        };
         self.wrong_count(name, params.len(), given, help)
     }
 

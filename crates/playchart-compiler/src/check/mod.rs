@@ -12,12 +12,13 @@ mod names;
 mod operators;
 mod place;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use playchart_core::Type;
 use playchart_core::outline::{EventId, FunctionId, InputId, StateId, VarId};
 
-use crate::diagnostic::{Diagnostic, Errors};
+use crate::diagnostic::{Diagnostic, Errors, abridged};
 use crate::load::Unit;
 use crate::model::Model;
 use crate::source::Span;
@@ -33,6 +34,7 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors) -> Option<Model
         copies: Vec::new(),
         bodies: Vec::new(),
         states: HashMap::new(),
+        placed: HashMap::new(),
         events: HashMap::new(),
         functions: HashMap::new(),
         inputs: HashMap::new(),
@@ -40,7 +42,9 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors) -> Option<Model
         own_vars: HashMap::new(),
         strings: HashMap::new(),
         push_failed: false,
-        untyped: HashSet::new(),
+        unsure: units.iter().flatten().flat_map(|unit| &unit.tree.unsure).map(String::as_str).collect(),
+        unknowns: HashSet::new(),
+        event_of_value: HashMap::new(),
         pops: Vec::new(),
         placed_bytes: 0,
         suggestion_budget: names::SUGGESTION_BUDGET,
@@ -75,7 +79,7 @@ struct Copy<'a> {
     last: CopyId,
     /// A value is `None` after an error.
     constants: HashMap<&'a str, (Span, Option<Stored>)>,
-    /// Whether a sub-chart that it needs is missing, so that any name might be declared.
+    /// Whether a sub-chart that it needs is missing, so that any event, value or function might be declared.
     incomplete: bool,
 }
 
@@ -93,7 +97,10 @@ struct Checker<'a> {
     copies: Vec<Copy<'a>>,
     /// For each state.
     bodies: Vec<Vec<Body<'a>>>,
-    states: HashMap<String, StateId>,
+    /// The states that each copy declares. `None` if it declares two of that name.
+    states: HashMap<(CopyId, &'a str), (Span, Option<StateId>)>,
+    /// The copy that each sub-chart's state holds. `None` if its chart is missing.
+    placed: HashMap<StateId, Option<CopyId>>,
     events: HashMap<&'a str, Joined<EventId>>,
     functions: HashMap<&'a str, Joined<FunctionId>>,
     inputs: HashMap<&'a str, Joined<InputId>>,
@@ -104,8 +111,12 @@ struct Checker<'a> {
     strings: HashMap<&'a str, u64>,
     /// Some `push` names no state, so a `pop` that seems stranded may not be.
     push_failed: bool,
-    /// Names that were declared with a type that does not exist.
-    untyped: HashSet<&'a str>,
+    /// Names whose declarations have errors, so that their absence is no error.
+    unsure: HashSet<&'a str>,
+    /// Where unknown names have been reported, so that no other copy looks for a suggestion again.
+    unknowns: HashSet<Span>,
+    /// For the name of an event's value, an event that has it.
+    event_of_value: HashMap<&'a str, &'a str>,
     /// Each `pop` by its rule's index. Its state is known only once every `push` is.
     pops: Vec<(usize, Span)>,
     placed_bytes: usize,
@@ -124,8 +135,12 @@ impl Checker<'_> {
     }
 
     fn duplicate(&mut self, name: &ast::Name, what: &str, first: Span) {
-        let error = Diagnostic::at(name.span, format!("there is already {what} named `{}`", name.text));
-        self.errors.add(error.related(first, "the other one").help("rename or remove one of them"));
+        self.errors.add(duplicate(name, what, first));
+    }
+
+    /// A state's name, for a message.
+    fn shown(&self, state: StateId) -> Cow<'_, str> {
+        abridged(&self.model.state(state).name.text)
     }
 
     /// Reports each name that a list repeats.
@@ -137,6 +152,11 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn duplicate(name: &ast::Name, what: &str, first: Span) -> Diagnostic {
+    let error = Diagnostic::at(name.span, format!("there is already {what} named `{}`", name.text));
+    error.related(first, "the other one").help("rename or remove one of them")
 }
 
 /// Checks every item, even after one fails, so that all their errors are reported.

@@ -11,10 +11,6 @@ use crate::source::Span;
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
-    fn shown(&self, state: StateId) -> &str {
-        &self.model.state(state).name.text
-    }
-
     pub(super) fn push(&mut self, target: &'a ast::Target, scope: &Scope<'a, '_>) -> Option<Move> {
         let checked = self.target(target, scope);
         self.push_failed |= checked.is_none();
@@ -61,7 +57,12 @@ impl<'a> Checker<'a> {
     }
 
     fn target(&mut self, target: &'a ast::Target, scope: &Scope<'a, '_>) -> Option<Target> {
-        let state = self.state_named(scope.copy, &target.state)?;
+        let Some(state) = self.state_named(scope.copy, &target.state) else {
+            if let Some(fallback) = target.history.as_ref().and_then(|history| history.fallback.as_ref()) {
+                self.state_named(scope.copy, fallback);
+            }
+            return self.survey(target.args.iter().map(|(_, value)| value), scope);
+        };
         self.distinct(target.args.iter().map(|(name, _)| name), "an argument");
         let args = target.args.iter().filter_map(|(name, value)| self.argument(state, name, value, scope)).collect();
         let history = target.history.as_ref().and_then(|history| self.history(scope.copy, state, history));
@@ -76,11 +77,14 @@ impl<'a> Checker<'a> {
         scope: &Scope<'a, '_>,
     ) -> Option<(VarId, Expr)> {
         let Some(&id) = self.own_vars.get(&(state, &*name.text)) else {
+            self.survey::<()>([value], scope);
+            if self.placed.get(&state) == Some(&None) {
+                return None;
+            }
             let help = format!("an argument gives the first value of a `var` of `{}`", self.shown(state));
             let vars = self.model.state(state).vars.clone();
             let vars = vars.start as usize..vars.end as usize;
             return self.unknown(
-                scope.copy,
                 name,
                 "variable",
                 |c| c.model.vars[vars].iter().map(|var| &*var.name.text).collect(),
@@ -166,7 +170,7 @@ impl<'a> Checker<'a> {
         for (id, state) in self.model.each_state() {
             pushed[id.index()] = pushed[id.index()].or(pushed[state.parent.index()]);
         }
-        let a_push_failed = self.push_failed || self.copies.iter().any(|copy| copy.unit.tree.unsure.contains("push"));
+        let a_push_failed = self.push_failed || self.unsure.contains("push");
         for (rule, span) in std::mem::take(&mut self.pops) {
             let source = self.model.rules[rule].source;
             match pushed[source.index()] {

@@ -1,11 +1,15 @@
 //! What a name means where it is written, and what it may have been meant to be.
 
+use std::collections::HashMap;
+use std::iter::successors;
+
 use playchart_core::Type;
 use playchart_core::outline::{EventId, FunctionId, InputId, StateId, VarId};
 
+use super::expr::Scope;
 use super::{Checker, CopyId, Stored};
-use crate::diagnostic::{Diagnostic, closest};
-use crate::model::Expr;
+use crate::diagnostic::{Diagnostic, abridged, closest};
+use crate::model::{Expr, HookKind};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -66,65 +70,115 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Follows a dotted name from copy to copy, so that a lookup costs no more than the name as it is written.
     pub(super) fn state_named(&mut self, copy: CopyId, name: &ast::Name) -> Option<StateId> {
-        let prefix = &self.copies[copy].prefix;
-        let found = if prefix.is_empty() {
-            self.states.get(&name.text)
-        } else {
-            self.states.get(&[prefix, &*name.text].concat())
-        };
-        if found.is_some() {
-            return found.copied();
+        let (mut within, mut found) = (Some(copy), None);
+        for part in name.text.split('.') {
+            let Some(&(_, state)) = within.and_then(|within| self.states.get(&(within, part))) else {
+                return self.unknown_state(copy, name, part);
+            };
+            found = state;
+            within = match self.placed.get(&state?) {
+                Some(None) if name.text.contains('.') => return None,
+                placed => placed.copied().flatten(),
+            };
+        }
+        found
+    }
+
+    pub(super) fn is_state(&self, copy: CopyId, name: &str) -> bool {
+        self.states.contains_key(&(copy, name.split('.').next().unwrap_or(name)))
+    }
+
+    fn unknown_state<T>(&mut self, copy: CopyId, name: &ast::Name, part: &str) -> Option<T> {
+        if self.unsure.contains(part) {
+            return None;
         }
         if name.text == self.copies[copy].unit.tree.name.text {
-            return self.error(
-                name.span,
-                format!("`{}` is the chart, not one of its states", name.text),
-                "name a state inside it",
-            );
+            let message = format!("`{}` is the chart, not one of its states", name.text);
+            return self.error(name.span, message, "name a state inside it");
         }
-        let help = format!("declare it: `state {};`", name.text.rsplit('.').next().unwrap_or_default());
-        self.unknown(copy, name, "state", |checker| checker.state_names(copy), &help)
+        let help = match name.text.contains('.') {
+            true => "a dot leads into a sub-chart; any other state goes by its name alone".into(),
+            false => format!("declare it: `state {part};`"),
+        };
+        self.unknown(name, "state", |checker| checker.state_names(copy), &help)
     }
 
     fn state_names(&self, copy: CopyId) -> Vec<&str> {
-        self.states.keys().filter_map(|name| name.strip_prefix(&self.copies[copy].prefix)).collect()
+        let super::Copy { root, prefix, .. } = &self.copies[copy];
+        let inside = &self.model.states[root.index() + 1..=self.model.state(*root).last.index()];
+        inside.iter().filter_map(|state| state.name.text.strip_prefix(prefix)).collect()
     }
 
-    pub(super) fn event_named(&mut self, copy: CopyId, name: &ast::Name) -> Option<EventId> {
-        self.visible(copy, self.events.get(&*name.text)).or_else(|| {
-            let help = format!("declare it at the top level: `event {};`", name.text);
-            self.unknown(copy, name, "event", |checker| checker.events.keys().copied().collect(), &help)
+    fn find_event(&self, copy: CopyId, name: &str) -> Option<EventId> {
+        self.visible(copy, self.events.get(name))
+    }
+
+    pub(super) fn event_named(&mut self, scope: &Scope<'a, '_>, name: &'a ast::Name) -> Option<EventId> {
+        let text = &*name.text;
+        self.find_event(scope.copy, text).or_else(|| {
+            let help = if HookKind::ALL.iter().any(|kind| kind.keyword() == text) {
+                format!("a hook has no `on`: write `{text} {{ ... }}`")
+            } else if text == "done" || self.find_value(scope.copy, scope.state, text).is_some() {
+                format!("`{text}` is a value; a rule that watches one starts with `when`")
+            } else {
+                format!("declare it at the top level: `event {text};`")
+            };
+            self.unknown_joined(scope.copy, name, "event", |checker| checker.events.keys().copied().collect(), &help)
         })
     }
 
     /// Reports a value that is not in scope.
-    pub(super) fn unknown_value<T>(&mut self, copy: CopyId, name: &ast::Name, extra: &[&'a str]) -> Option<T> {
-        let text = &*name.text;
+    pub(super) fn unknown_value<T>(&mut self, scope: &Scope<'a, '_>, name: &ast::Name) -> Option<T> {
+        let (copy, text) = (scope.copy, &*name.text);
+        if self.unsure.contains(text) {
+            return None;
+        }
         let owner = self.vars.get(&(copy, text)).map(|ids| self.model.vars[ids[0].index()].state);
         let help = if let Some(owner) = owner {
-            format!("it belongs to `{}`; move its `var` to a state around both", self.model.state(owner).name.text)
+            format!("it belongs to `{}`; move its `var` to a state around both", self.shown(owner))
         } else if self.find_function(copy, text).is_some() {
             format!("call it with brackets: `{text}()`")
-        } else if self.states.contains_key(text) {
+        } else if self.states.contains_key(&(copy, text)) {
             format!("to ask about the state, write `active({text})`")
-        } else if self.model.events.iter().take(1000).any(|event| event.params.iter().any(|param| param.0.text == text))
-        {
-            format!("name an event's values in the rule: `on Event({text})`")
+        } else if self.find_event(copy, text).is_some() {
+            format!("it is an event; a rule that waits for one starts `on {text}`")
+        } else if let Some(event) = self.event_of_value.get(text) {
+            format!("name the event's values in the rule: `on {}({text})`", abridged(event))
+        } else if text.contains('.') {
+            "a value has no dots; a `var` is read by its name alone, from inside its state".into()
         } else {
             let help = "declare it with `var`, `input` or `const`";
-            return self.unknown(copy, name, "value", |checker| checker.value_names(copy, extra), help);
+            return self.unknown_joined(copy, name, "value", |checker| checker.value_names(scope), help);
         };
         self.error(name.span, format!("no value `{text}` here"), help)
     }
 
-    fn value_names<'s>(&'s self, copy: CopyId, extra: &[&'s str]) -> Vec<&'s str> {
-        let vars = self.vars.keys().filter(|key| key.0 == copy).map(|key| &key.1);
-        vars.chain(self.inputs.keys()).chain(self.copies[copy].constants.keys()).chain(extra).copied().collect()
+    fn value_names(&self, scope: &Scope<'a, '_>) -> Vec<&str> {
+        let copy = &self.copies[scope.copy];
+        let outward = |&state: &StateId| (state > copy.root).then(|| self.model.state(state).parent);
+        let vars = successors(Some(scope.state), outward).flat_map(|state| self.model.state(state).vars.clone());
+        let others = self
+            .inputs
+            .keys()
+            .chain(copy.constants.keys())
+            .chain(scope.event_values.into_iter().flat_map(HashMap::keys));
+        let vars = vars.map(|var| &*self.model.vars[var as usize].name.text);
+        vars.chain(others.copied()).chain(["time", "done", "true", "false"]).collect()
     }
 
-    /// Reports a name that nothing declares, unless an earlier error may have hidden its declaration.
-    pub(super) fn unknown<T>(
+    /// Reports an action that nothing declares.
+    pub(super) fn unknown_action<T>(&mut self, copy: CopyId, name: &ast::Name) -> Option<T> {
+        let help = match self.find_event(copy, &name.text) {
+            Some(_) => format!("it is an event; write `raise {}`", name.text),
+            None => format!("declare it at the top level: `action {}(...);`", name.text),
+        };
+        self.unknown_joined(copy, name, "action", |checker| checker.function_names(&[]), &help)
+    }
+
+    /// Reports a name that a sub-chart could have declared, unless one is missing.
+    pub(super) fn unknown_joined<T>(
         &mut self,
         copy: CopyId,
         name: &ast::Name,
@@ -132,13 +186,22 @@ impl<'a> Checker<'a> {
         candidates: impl for<'s> FnOnce(&'s Self) -> Vec<&'s str>,
         help: &str,
     ) -> Option<T> {
-        let first_part = name.text.split('.').next().unwrap_or_default();
-        let copy = &self.copies[copy];
-        if copy.incomplete || copy.unit.tree.unsure.contains(first_part) || self.untyped.contains(first_part) {
+        if self.copies[copy].incomplete { None } else { self.unknown(name, what, candidates, help) }
+    }
+
+    /// Reports a name that nothing declares, unless an earlier error may have hidden its declaration.
+    pub(super) fn unknown<T>(
+        &mut self,
+        name: &ast::Name,
+        what: &str,
+        candidates: impl for<'s> FnOnce(&'s Self) -> Vec<&'s str>,
+        help: &str,
+    ) -> Option<T> {
+        if self.errors.is_full() || self.unsure.contains(&*name.text) || !self.unknowns.insert(name.span) {
             return None;
         }
         let candidates = if self.suggestion_budget > 0 { candidates(self) } else { Vec::new() };
-        let cost = candidates.len() * name.text.len().div_ceil(10).pow(2);
+        let cost = candidates.len().saturating_mul(name.text.len().div_ceil(10).saturating_pow(2));
         let error = match closest(&name.text, candidates) {
             Some(meant) => Diagnostic::at(name.span, format!("no {what} `{}`; did you mean `{meant}`?", name.text)),
             None => Diagnostic::at(name.span, format!("no {what} `{}`", name.text)).help(help),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use playchart_core::outline::StateId;
 
-use super::{Body, Checker, Copy, CopyId};
+use super::{Body, Checker, Copy, CopyId, duplicate};
 use crate::diagnostic::Diagnostic;
 use crate::load::Unit;
 use crate::model::{Initial, Name, State, StateKind};
@@ -55,8 +55,8 @@ impl<'a> Checker<'a> {
         depth: u32,
     ) -> Option<()> {
         let copy = self.copies.len();
-        let incomplete = unit.uses.iter().any(|used| used.is_none_or(|file| self.units[file].is_none()));
-        self.copies.push(Copy { unit, root, prefix, user, last: copy, constants: HashMap::new(), incomplete });
+        let constants = HashMap::new();
+        self.copies.push(Copy { unit, root, prefix, user, last: copy, constants, incomplete: false });
         self.place_children(root, Body { copy, items: &unit.tree.body }, depth)?;
         self.copies[copy].last = self.copies.len() - 1;
         Some(())
@@ -75,39 +75,61 @@ impl<'a> Checker<'a> {
 
     fn place_state(&mut self, state: &'a ast::State, parent: StateId, copy: CopyId, depth: u32) -> Option<()> {
         let span = state.name.span;
-        self.count(span, depth, self.copies[copy].prefix.len() * (1 + state.was.len()))?;
+        self.count(span, depth, self.copies[copy].prefix.len().saturating_mul(1 + state.was.len()))?;
         let full = |name: &ast::Name| [&*self.copies[copy].prefix, &name.text].concat();
         let (text, was) = (full(&state.name), state.was.iter().map(full).collect());
-        let id = self.add_state(Name { text: text.clone(), span }, state.kind, parent, was);
+        let sub_chart = state.sub_chart.as_ref().map(|(chart, args)| (self.used_chart(copy, chart), chart, args));
+        let kind = self.kind_of(state, sub_chart.and_then(|(unit, ..)| unit));
+        let id = self.add_state(Name { text: text.clone(), span }, kind, parent, was);
         self.count(span, depth, 0)?;
         self.model.states[parent.index()].children.push(id);
-        let first = *self.states.entry(text.clone()).or_insert(id);
-        // The states of two copies with one name clash too, but that says nothing new.
-        if first != id && self.model.state(first).name.span != span {
-            self.duplicate(&state.name, "a state", self.model.state(first).name.span);
-        }
+        self.name_state(copy, &state.name, id);
         match self.model.state(parent).kind {
             StateKind::Final => self.report(span, "a `final` state has no children", "make its parent a plain `state`"),
-            StateKind::Parallel if state.kind == StateKind::Final => {
+            StateKind::Parallel if kind == StateKind::Final => {
                 self.report(span, "a `final` state cannot be a region", "put it inside one of the regions");
             }
             _ => {}
         }
-        if let Some((chart, args)) = &state.sub_chart {
-            match self.used_chart(copy, chart) {
-                Some(unit) => {
-                    let names = unit.tree.body.iter().filter(|item| matches!(item, ast::Item::Const(..))).count();
-                    self.count(span, depth, unit.bytes + names * text.len())?;
-                    self.place_copy(unit, id, text + ".", Some((copy, chart, args)), depth)?;
-                }
-                None => self.copies[copy].incomplete = true,
+        match sub_chart {
+            Some((Some(unit), chart, args)) => {
+                let names = unit.tree.body.iter().filter(|item| matches!(item, ast::Item::Const(..))).count();
+                self.count(span, depth, unit.bytes.saturating_add(names.saturating_mul(text.len())))?;
+                let inner = self.copies.len();
+                self.placed.insert(id, Some(inner));
+                self.place_copy(unit, id, text + ".", Some((copy, chart, args)), depth)?;
+                self.copies[copy].incomplete |= self.copies[inner].incomplete;
             }
+            Some((None, ..)) => {
+                self.placed.insert(id, None);
+                self.copies[copy].incomplete = true;
+            }
+            None => {}
         }
         self.place_children(id, Body { copy, items: &state.body }, depth)
     }
 
+    /// A sub-chart that does not fit a `final` state is the mistake of its user, and is reported there.
+    fn kind_of(&mut self, state: &ast::State, sub_chart: Option<&Unit>) -> StateKind {
+        let does_not_fit = |item: &ast::Item| matches!(item, ast::Item::State(_) | ast::Item::Rule(_));
+        if state.kind == StateKind::Final && sub_chart.is_some_and(|unit| unit.tree.body.iter().any(does_not_fit)) {
+            self.report(state.name.span, "a `final` state cannot hold a sub-chart", "make it a plain `state`");
+            return StateKind::Plain;
+        }
+        state.kind
+    }
+
+    fn name_state(&mut self, copy: CopyId, name: &'a ast::Name, id: StateId) {
+        let (first, meaning) = self.states.entry((copy, &name.text)).or_insert((name.span, Some(id)));
+        if *first != name.span {
+            *meaning = None;
+            let help = "rename one of them: states need different names, even under different parents";
+            self.errors.add(duplicate(name, "a state", *first).help(help));
+        }
+    }
+
     fn count(&mut self, span: Span, depth: u32, bytes: usize) -> Option<()> {
-        self.placed_bytes += bytes;
+        self.placed_bytes = self.placed_bytes.saturating_add(bytes);
         let message = if self.model.states.len() - 1 > MOST_STATES {
             "the chart has more states than the limit of 50,000".into()
         } else if depth > MOST_NESTING {
@@ -121,17 +143,20 @@ impl<'a> Checker<'a> {
     }
 
     fn used_chart(&mut self, copy: CopyId, name: &ast::Name) -> Option<&'a Unit> {
-        let (user, units) = (self.copies[copy].unit, self.units);
-        let used = || user.uses.iter().flatten().filter_map(|&file| units[file].as_ref());
-        let mut matches = used().filter(|unit| unit.tree.name.text == name.text);
-        let Some(found) = matches.next() else {
+        let user = self.copies[copy].unit;
+        let Some(used) = user.charts.get(&name.text) else {
+            if user.lacks_a_chart {
+                return None;
+            }
             let help = "name its file at the top: `use \"file.chart\";`";
-            return self.unknown(copy, name, "chart", |_| used().map(|unit| &*unit.tree.name.text).collect(), help);
+            return self.unknown(name, "chart", |_| user.charts.keys().map(String::as_str).collect(), help);
         };
-        if let Some(other) = matches.find(|&other| !std::ptr::eq(other, found)) {
-            self.duplicate(&other.tree.name, "a used chart", found.tree.name.span);
+        if let Some(rival) = used.rival {
+            let error = Diagnostic::at(rival, format!("two used files have a chart named `{}`", name.text));
+            self.errors.add(error.related(used.span, "the other one").help("rename one of the charts"));
+            return None;
         }
-        Some(found)
+        self.units[used.file].as_ref()
     }
 
     /// A sub-chart with no `rate` and no frames fits any user.
@@ -154,7 +179,7 @@ impl<'a> Checker<'a> {
                 None => chart_rate = rate,
                 Some((_, name, _)) if counts_frames && rate != chart_rate => {
                     let message = format!("`{}` has a rate of {rate}, but this chart has {chart_rate}", name.text);
-                    self.report(name.span, message, "declare the same `rate` in both files");
+                    self.report(name.span, message, "declare the same `rate` in both files; a file with none has 60");
                 }
                 Some(_) => {}
             }

@@ -19,6 +19,7 @@ pub struct Name {
 #[derive(Debug)]
 pub struct File {
     pub uses: Vec<Name>,
+    /// Empty after an error.
     pub name: Name,
     pub body: Vec<Item>,
     /// The names in text that did not parse. They may be declared there, so their absence is no error.

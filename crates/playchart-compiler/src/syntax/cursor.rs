@@ -1,10 +1,11 @@
-//! Moving through the tokens, and getting back on track after an error.
+//! Moving through the tokens.
 
 use std::collections::HashSet;
 
-use super::MOST_NESTING;
 use super::ast::Name;
-use super::lexer::{Kind, Token, tokenize};
+use super::items::KEYWORDS;
+use super::lexer::{Kind, Token};
+use super::{MOST_NESTING, NAME_HELP};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::source::{Source, Span};
 
@@ -23,11 +24,16 @@ pub(super) enum Nesting {
 pub(super) struct Parser<'a> {
     source: &'a Source,
     tokens: Vec<Token>,
-    at: usize,
+    /// The index of the next token.
+    pub at: usize,
+    /// The index of the token after the last body or block.
+    pub block_end: usize,
     errors: &'a mut Errors,
     depths: [u32; 3],
-    /// The first `{` whose `}` is indented less, which is the likely one if a `}` turns out to be missing.
-    suspect_brace: Option<Span>,
+    /// What messages call the last token.
+    pub end_is: &'static str,
+    /// The item or statement before this one did not parse.
+    pub follows_error: bool,
     /// Nothing more can be said of this file.
     pub gave_up: bool,
     pub unsure: HashSet<String>,
@@ -35,10 +41,21 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(file: u32, source: &'a Source, errors: &'a mut Errors) -> Self {
-        let tokens = tokenize(file, source.text(), errors);
-        let (depths, unsure) = ([0; 3], HashSet::new());
-        Self { source, tokens, at: 0, errors, depths, suspect_brace: None, gave_up: false, unsure, has_frames: false }
+    pub fn new(source: &'a Source, tokens: Vec<Token>, errors: &'a mut Errors) -> Self {
+        let gave_up = errors.is_full();
+        Self {
+            source,
+            at: if gave_up { tokens.len() - 1 } else { 0 },
+            block_end: 0,
+            tokens,
+            errors,
+            depths: [0; 3],
+            end_is: "the end of the file",
+            follows_error: false,
+            gave_up,
+            unsure: HashSet::new(),
+            has_frames: false,
+        }
     }
 
     pub fn peek(&self, ahead: usize) -> Token {
@@ -61,6 +78,14 @@ impl<'a> Parser<'a> {
 
     pub fn previous(&self) -> Span {
         self.tokens[self.at.saturating_sub(1)].span
+    }
+
+    pub fn follows_bad_token(&self) -> bool {
+        self.tokens[self.at.saturating_sub(1)].kind == Kind::Error
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.depths[Nesting::Blocks as usize] > 0
     }
 
     pub fn advance(&mut self) -> Span {
@@ -98,6 +123,9 @@ impl<'a> Parser<'a> {
         if !self.gave_up {
             self.errors.add(diagnostic);
         }
+        if self.errors.is_full() {
+            self.give_up();
+        }
     }
 
     pub fn fail<T>(&mut self, diagnostic: Diagnostic) -> Parsed<T> {
@@ -109,8 +137,9 @@ impl<'a> Parser<'a> {
         let token = self.peek(0);
         let found = match token.kind {
             Kind::Error => return Err(Failed),
-            Kind::End => "the end of the file".into(),
-            _ => format!("`{}`", self.text(token.span).chars().take(40).collect::<String>()),
+            Kind::End => self.end_is.into(),
+            Kind::Mark(mark) => format!("`{}`", mark as char),
+            _ => format!("`{}`", self.text(token.span)),
         };
         self.fail(Diagnostic::at(token.span, format!("expected {what}, found {found}")).help(help))
     }
@@ -119,25 +148,34 @@ impl<'a> Parser<'a> {
         if self.eat_mark(mark) { Ok(()) } else { self.expected(&format!("`{}`", mark as char), help) }
     }
 
-    /// A `;` that is plainly just forgotten is reported, and parsing goes on as if it were there.
-    pub fn semicolon(&mut self) -> Parsed<()> {
+    /// A `;` that is plainly just forgotten is reported, and parsing goes on. `help` is for anything else in its place.
+    pub fn semicolon(&mut self, help: &str) -> Parsed<()> {
         if self.eat_mark(b';') {
             return Ok(());
         }
-        let next = self.peek(0);
-        let starts_anew =
-            next.kind == Kind::Name && (next.starts_line || super::items::KEYWORDS.contains(&self.word(0)));
-        if !(starts_anew || self.sees(b'}') || next.kind == Kind::End) {
-            return self.expected("`;`", "end the line here with `;`");
+        if !self.semicolon_is_forgotten() {
+            return self.expected("`;`", help);
         }
         let place = Span { start: self.previous().end, ..self.previous() };
         self.report(Diagnostic::at(place, "missing `;`").help("add `;` here"));
         Ok(())
     }
 
+    pub fn semicolon_is_forgotten(&self) -> bool {
+        match self.peek(0) {
+            Token { kind: Kind::Name, starts_line, .. } => starts_line || KEYWORDS.contains(&self.word(0)),
+            Token { kind, .. } => matches!(kind, Kind::Mark(b'}') | Kind::End),
+        }
+    }
+
+    pub fn stray_semicolon(&mut self) {
+        let span = self.advance();
+        self.report(Diagnostic::at(span, "this `;` ends nothing").help("remove it"));
+    }
+
     pub fn name(&mut self, what: &str) -> Parsed<Name> {
         if self.peek(0).kind != Kind::Name {
-            return self.expected(&format!("the name of {what}"), "a name is letters, digits and `_`, no digit first");
+            return self.expected(&format!("the name of {what}"), NAME_HELP);
         }
         let span = self.advance();
         Ok(Name { text: self.text(span).into(), span })
@@ -158,6 +196,10 @@ impl<'a> Parser<'a> {
     pub fn separated<T>(&mut self, mut parse: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = vec![parse(self)?];
         while self.eat_mark(b',') {
+            if self.sees(b';') {
+                self.report(Diagnostic::at(self.previous(), "nothing follows this `,`").help("remove it"));
+                break;
+            }
             items.push(parse(self)?);
         }
         Ok(items)
@@ -170,10 +212,23 @@ impl<'a> Parser<'a> {
             items.push(parse(self)?);
             if !self.eat_mark(b',') && !self.sees(close) {
                 let close = close as char;
-                return self.expected(&format!("`,` or `{close}`"), format!("close the list with `{close}`"));
+                let help = format!("put `,` between the parts of the list, and close it with `{close}`");
+                return self.expected(&format!("`,` or `{close}`"), help);
             }
         }
         Ok(items)
+    }
+
+    /// A list in round brackets that may be left out, but may not be empty.
+    pub fn optional_list<T>(&mut self, parse: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let open = self.span();
+        if !self.eat_mark(b'(') {
+            return Ok(Vec::new());
+        }
+        if self.sees(b')') {
+            self.report(Diagnostic::at(open.to(self.span()), "these brackets are empty").help("remove them"));
+        }
+        self.list(b')', parse)
     }
 
     pub fn nested<T>(&mut self, nesting: Nesting, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -190,66 +245,8 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn give_up(&mut self) {
+    pub fn give_up(&mut self) {
         self.gave_up = true;
         self.at = self.tokens.len() - 1;
-    }
-
-    /// `{`, then whatever `parse` takes again and again, then `}`. An error costs only the part that it is in.
-    pub fn braced(&mut self, help: &str, mut parse: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
-        let open = self.span();
-        self.expect(b'{', help)?;
-        while !self.sees(b'}') {
-            if self.errors.is_full() {
-                self.give_up();
-            }
-            if self.peek(0).kind == Kind::End {
-                // A comment that never ends has swallowed the brace, and has been reported.
-                if self.tokens[self.at.saturating_sub(1)].kind != Kind::Error {
-                    let brace = self.suspect_brace.unwrap_or(open);
-                    self.report(Diagnostic::at(brace, "this `{` is never closed").help("add its `}`"));
-                }
-                self.give_up();
-                return Ok(());
-            }
-            let start = self.at;
-            if parse(self).is_err() && !self.gave_up {
-                self.skip_from(start);
-            }
-        }
-        if self.suspect_brace.is_none() && self.peek(0).starts_line && self.indent(self.span()) < self.indent(open) {
-            self.suspect_brace = Some(open);
-        }
-        self.advance();
-        Ok(())
-    }
-
-    fn indent(&self, span: Span) -> usize {
-        let line = &self.source.text()[self.source.line_around(span.start)];
-        line.bytes().take(1000).take_while(u8::is_ascii_whitespace).count()
-    }
-
-    /// Skips the rest of the item or statement that began at the token `start`.
-    fn skip_from(&mut self, start: usize) {
-        let failed_at = std::mem::replace(&mut self.at, start);
-        let mut depth = 0;
-        loop {
-            let (token, past_error) = (self.peek(0), self.at >= failed_at);
-            let new_item = token.starts_line && self.at > start && super::items::KEYWORDS.contains(&self.word(0));
-            match token.kind {
-                Kind::End => return,
-                Kind::Mark(b'}') if depth == 0 => return,
-                Kind::Name if depth == 0 && past_error && new_item && self.word(0) != "else" => return,
-                Kind::Name => _ = self.unsure.insert(self.text(token.span).into()),
-                Kind::Mark(b'{') => depth += 1,
-                Kind::Mark(b'}') => depth -= 1,
-                _ => {}
-            }
-            self.advance();
-            if depth == 0 && past_error && matches!(token.kind, Kind::Mark(b';' | b'}')) && self.word(0) != "else" {
-                self.eat_mark(b';');
-                return;
-            }
-        }
     }
 }

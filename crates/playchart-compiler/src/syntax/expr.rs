@@ -8,6 +8,26 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 const UNITS_HELP: &str = "a number is like `3` or `0.5`, and a duration like `200ms`, `1.5s` or `6 frames`";
+/// What people write for a unit, in any case.
+const FOREIGN_UNITS: [&str; 17] = [
+    "s",
+    "sec",
+    "secs",
+    "second",
+    "seconds",
+    "ms",
+    "millis",
+    "milliseconds",
+    "m",
+    "min",
+    "mins",
+    "minute",
+    "minutes",
+    "frame",
+    "frames",
+    "tick",
+    "ticks",
+];
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Parsed<Expr> {
@@ -69,13 +89,15 @@ impl Parser<'_> {
     fn primary(&mut self) -> Parsed<ExprKind> {
         Ok(match self.peek(0).kind {
             Kind::Number => self.number(),
-            Kind::Str => ExprKind::Str(self.string().text),
-            Kind::Name if self.eat_word("true") => ExprKind::Bool(true),
-            Kind::Name if self.eat_word("false") => ExprKind::Bool(false),
+            Kind::Str => self.string().map_or(ExprKind::Error, |string| ExprKind::Str(string.text)),
+            // In `active(if)` it is a state.
+            Kind::Name if self.word(0) == "if" && !matches!(self.peek(1).kind, Kind::Mark(b')' | b'.')) => {
+                return self.expected("a value", "`if` gives no value; it starts a guard or a statement");
+            }
             Kind::Name => {
                 let name = self.path("a value")?;
                 if !self.eat_mark(b'(') {
-                    return Ok(ExprKind::Name(name.text));
+                    return Ok(name.text.parse().map_or(ExprKind::Name(name.text), ExprKind::Bool));
                 }
                 ExprKind::Call(
                     Box::new(name),
@@ -102,9 +124,10 @@ impl Parser<'_> {
             return ExprKind::Duration(digits.into(), unit);
         }
         let attached = self.span().start == span.end && !matches!(suffix, "" | "if" | "for");
-        let unit_like = ["sec", "second", "seconds", "secs", "min", "minute", "minutes", "ticks"].contains(&suffix);
+        let unit_like = FOREIGN_UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(suffix));
         let error = if attached || (unit_like && !self.peek(0).starts_line) {
-            Diagnostic::at(self.advance(), format!("no unit `{suffix}`")).help(UNITS_HELP)
+            let whole = span.to(self.advance());
+            Diagnostic::at(whole, format!("`{}` is not a number or a duration", self.text(whole))).help(UNITS_HELP)
         } else if self.eat_mark(b'.') {
             Diagnostic::at(span.to(self.previous()), "a digit must follow the point")
                 .help(format!("write `{digits}.0`"))
@@ -124,10 +147,11 @@ impl Parser<'_> {
         ExprKind::Error
     }
 
-    pub(super) fn string(&mut self) -> Name {
+    /// `None` after an error in it.
+    pub(super) fn string(&mut self) -> Option<Name> {
         let span = self.advance();
         let inside = Span { start: span.start + 1, end: span.end - 1, ..span };
-        let (mut text, mut characters) = (String::new(), self.text(inside).chars());
+        let (mut text, mut characters, mut is_sound) = (String::new(), self.text(inside).chars(), true);
         while let Some(character) = characters.next() {
             text.push(match (character, if character == '\\' { characters.next() } else { None }) {
                 (_, None) => character,
@@ -136,11 +160,15 @@ impl Parser<'_> {
                 (_, Some(plain @ ('"' | '\\'))) => plain,
                 (_, Some(other)) => {
                     let help = r#"the escapes are `\n`, `\t`, `\"` and `\\`; in a file's name, write `/`"#;
-                    self.report(Diagnostic::at(span, format!("no escape `\\{other}`")).help(help));
+                    let end = inside.end - characters.as_str().len() as u32;
+                    let escape = Span { start: end - 1 - other.len_utf8() as u32, end, ..span };
+                    if std::mem::take(&mut is_sound) {
+                        self.report(Diagnostic::at(escape, format!("no escape `\\{other}`")).help(help));
+                    }
                     other
                 }
             });
         }
-        Name { text, span }
+        is_sound.then_some(Name { text, span })
     }
 }

@@ -5,8 +5,10 @@ use playchart_core::Type;
 use super::ast::{
     Args, Event, File, Function, HookKind, Initial, Item, Name, Param, PromiseKind, State, StateKind, Value,
 };
-use super::cursor::{Nesting, Parsed, Parser};
-use super::lexer::Kind;
+use super::braces::balance;
+use super::cursor::{Failed, Nesting, Parsed, Parser};
+use super::lexer::{Kind, tokenize};
+use super::{RESERVED_FOR_STATES, RESERVED_FOR_VALUES};
 use crate::diagnostic::{Diagnostic, Errors, closest};
 use crate::source::Source;
 
@@ -43,10 +45,12 @@ pub(super) const KEYWORDS: [&str; 28] = [
 ];
 
 const FILE_HELP: &str = "a file is any `use \"other.chart\";` lines, then `chart Name { ... }`";
+const STATE_HELP: &str = "write `state Name;` or `state Name { ... }`";
 
 /// Parses one file. With errors there may still be a tree, which is worth checking for more.
 pub(crate) fn parse(file: u32, source: &Source, errors: &mut Errors) -> Option<File> {
-    let mut parser = Parser::new(file, source, errors);
+    let tokens = balance(tokenize(file, source.text(), errors), source, errors);
+    let mut parser = Parser::new(source, tokens, errors);
     parser.file().ok().filter(|_| !parser.gave_up)
 }
 
@@ -57,27 +61,53 @@ impl Parser<'_> {
         }
         let mut uses = Vec::new();
         while self.eat_word("use") {
-            if self.peek(0).kind != Kind::Str {
-                return self.expected("a file's name in quotes", FILE_HELP);
-            }
-            uses.push(self.string());
-            self.semicolon()?;
+            uses.extend(self.used_file());
         }
         if !self.eat_word("chart") {
-            return self.expected("`chart`", FILE_HELP);
+            let misspelled = closest(self.word(0), ["chart"]).is_some();
+            let failed = self.expected("`chart`", FILE_HELP);
+            if !misspelled {
+                return failed;
+            }
+            self.advance();
         }
-        let (name, body) = (self.name("the chart")?, self.body(true)?);
+        let stand_in = Name { text: String::new(), span: self.span() };
+        let name = self.header(|parser| {
+            let name = parser.name("the chart")?;
+            parser.before_block(FILE_HELP).map(|()| name)
+        })?;
+        let body = self.body(true)?;
         if self.peek(0).kind != Kind::End {
-            let help = "a file holds one chart, and all else goes inside it; is there a `}` too many?";
-            // The rest of the chart may be out there, so every name that it lacks would be reported too.
-            return self.expected("the end of the file", help);
+            let help =
+                if self.sees(b';') { "remove it" } else { "a file holds one chart, and all else goes inside it" };
+            _ = self.expected::<()>("the end of the file", help);
         }
-        Ok(File { uses, name, body, unsure: std::mem::take(&mut self.unsure), has_frames: self.has_frames })
+        while self.peek(0).kind != Kind::End {
+            self.pass_over(true);
+        }
+        let (name, unsure) = (name.unwrap_or(stand_in), std::mem::take(&mut self.unsure));
+        Ok(File { uses, name, body, unsure, has_frames: self.has_frames })
+    }
+
+    /// What follows `use`. `None` after an error.
+    fn used_file(&mut self) -> Option<Name> {
+        let name = match self.peek(0).kind {
+            Kind::Str => self.string(),
+            _ => self.expected("a file's name in quotes", "write `use \"other.chart\";`").ok(),
+        };
+        if name.is_some() && self.semicolon("each file has a `use` of its own").is_ok() {
+            return name;
+        }
+        self.unsure.insert("use".into());
+        while !self.eat_mark(b';') && !self.peek(0).starts_line {
+            self.advance();
+        }
+        None
     }
 
     fn body(&mut self, top_level: bool) -> Parsed<Vec<Item>> {
         let mut items = Vec::new();
-        let help = if top_level { FILE_HELP } else { "write `state Name;` or `state Name { ... }`" };
+        let help = if top_level { FILE_HELP } else { STATE_HELP };
         self.braced(help, |parser| parser.item(top_level, &mut items))?;
         items.shrink_to_fit();
         Ok(items)
@@ -87,13 +117,12 @@ impl Parser<'_> {
         let (word, span) = (self.word(0), self.span());
         if let Some(kind) = HookKind::ALL.into_iter().find(|kind| kind.keyword() == word) {
             self.advance();
+            self.header(|parser| parser.before_block(&format!("write `{word} {{ ... }}`")))?;
             items.push(Item::Hook(kind, self.block()?, span));
             return Ok(());
         }
         match word {
-            "state" => items.push(self.state(StateKind::Plain)?),
-            "parallel" => items.push(self.state(StateKind::Parallel)?),
-            "final" => items.push(self.state(StateKind::Final)?),
+            "state" | "parallel" | "final" => items.push(self.state(word)?),
             "on" | "when" | "after" | "every" | "force" | "once" | "also" | "else" => {
                 let rule = self.rule(items.last())?;
                 items.push(Item::Rule(Box::new(rule)));
@@ -104,18 +133,23 @@ impl Parser<'_> {
             }
             _ if KEYWORDS.contains(&word) => {
                 self.declaration(items)?;
-                self.semicolon()?;
+                self.semicolon(match word {
+                    "event" | "action" | "defer" => "put `,` between two of them, and `;` after the last",
+                    "var" | "input" | "const" | "query" => "each has a declaration of its own, which ends in `;`",
+                    "lock" => "write `lock;` or `lock while condition;`",
+                    _ => "end the declaration with `;`",
+                })?;
             }
-            _ if self.eat_mark(b';') => self.report(Diagnostic::at(span, "this `;` ends nothing").help("remove it")),
+            _ if self.sees(b';') => self.stray_semicolon(),
             _ => {
-                let help = match (closest(word, KEYWORDS), self.peek(1).kind) {
-                    _ if word == "use" => FILE_HELP.into(),
-                    (_, Kind::Assign(_) | Kind::Mark(b'(')) => "a statement goes in a block: `enter { ... }`".into(),
-                    (Some(keyword), _) => format!("did you mean `{keyword}`?"),
-                    _ if word == "if" => "a rule on a condition is `when condition -> State;`".into(),
-                    _ => "start it with a word such as `state`, `on`, `when`, `after`, `enter` or `var`".into(),
-                };
-                return self.expected("a state, a rule, a hook or a declaration", help);
+                let (meant, next) = (closest(word, KEYWORDS), self.peek(1).kind);
+                let failed = self.expected("a state, a rule, a hook or a declaration", item_help(word, meant, next));
+                match meant {
+                    Some(meant @ ("state" | "parallel" | "final")) if next == Kind::Name => {
+                        items.push(self.state(meant)?);
+                    }
+                    _ => return failed,
+                }
             }
         }
         Ok(())
@@ -138,7 +172,7 @@ impl Parser<'_> {
                 Item::Const(name, self.expr()?)
             }
             "rate" => match self.text(self.span()).parse() {
-                Ok(rate @ 1..=1_000_000_000) => Item::Rate(rate, span.to(self.advance())),
+                Ok(rate @ 1..) => Item::Rate(rate, span.to(self.advance())),
                 _ => return self.expected("frames a second", "write a whole number above zero, as in `rate 60;`"),
             },
             "initial" => Item::Initial(self.initial()?, span),
@@ -165,7 +199,7 @@ impl Parser<'_> {
         let result = match (is_query, self.peek(0).kind == Kind::Arrow) {
             (true, true) => {
                 self.advance();
-                Some(self.ty(false)?.ok_or(super::cursor::Failed)?)
+                Some(self.ty(false)?.ok_or(Failed)?)
             }
             (false, false) => None,
             (true, false) => return self.expected("`->`", "a query says what it answers: `query near() -> bool;`"),
@@ -181,14 +215,20 @@ impl Parser<'_> {
 
     fn param(&mut self, what: &str, may_be_str: bool) -> Parsed<Param> {
         let name = if may_be_str { self.name(what)? } else { self.unreserved(what)? };
-        self.expect(b':', &format!("give it a type, as in `{}: int`", name.text))?;
+        if !self.eat_mark(b':') {
+            return match self.word(0) {
+                after if type_named(&name.text).is_some() && !after.is_empty() => {
+                    self.expected("`:`", format!("the name comes first: `{after}: {}`", name.text))
+                }
+                _ => self.expected("`:`", format!("give it a type, as in `{}: int`", name.text)),
+            };
+        }
         Ok(Param { name, ty: self.ty(may_be_str)? })
     }
 
     fn ty(&mut self, may_be_str: bool) -> Parsed<Option<Type>> {
-        const TYPES: [Type; 6] = [Type::Bool, Type::Int, Type::Float, Type::Duration, Type::Id, Type::Str];
         let name = self.name("a type")?;
-        let error = match TYPES.into_iter().find(|ty| ty.to_string() == name.text) {
+        let error = match type_named(&name.text) {
             Some(Type::Str) if !may_be_str => {
                 Diagnostic::at(name.span, "`str` is only for a parameter of an action or query")
                     .help("use an `int` or an `id` that stands for the text")
@@ -203,7 +243,7 @@ impl Parser<'_> {
 
     /// The name of a new action or value.
     pub(super) fn unreserved(&mut self, what: &str) -> Parsed<Name> {
-        self.name_but(what, &["if", "else", "raise", "discard", "true", "false"])
+        self.name_but(what, &RESERVED_FOR_VALUES)
     }
 
     fn name_but(&mut self, what: &str, reserved: &[&str]) -> Parsed<Name> {
@@ -215,31 +255,58 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    fn state(&mut self, kind: StateKind) -> Parsed<Item> {
+    fn state(&mut self, keyword: &str) -> Parsed<Item> {
+        let kind = match keyword {
+            "parallel" => StateKind::Parallel,
+            "final" => StateKind::Final,
+            _ => StateKind::Plain,
+        };
         self.nested(Nesting::States, |parser| {
             parser.advance();
             if kind != StateKind::Plain && parser.word(0) == "state" && !matches!(parser.word(1), "" | "was") {
-                let span = parser.advance();
-                parser
-                    .report(Diagnostic::at(span, "`parallel` and `final` stand in place of `state`").help("remove it"));
+                let error = Diagnostic::at(parser.advance(), format!("`{keyword}` stands in place of `state`"));
+                parser.report(error.help("remove `state`"));
             }
-            let name = parser.name_but("a state", &["pop", "push", "history", "deep"])?;
-            let was = parser.after_word("was", |parser| parser.separated(|parser| parser.path("a state")))?;
-            let sub_chart = match parser.eat(Kind::Assign(None)) {
-                true => Some((parser.name("a chart")?, parser.args()?)),
-                false => None,
-            };
-            let body = if parser.sees(b'{') { parser.body(false)? } else { parser.semicolon().map(|()| Vec::new())? };
-            Ok(Item::State(State { kind, name, was: was.unwrap_or_default(), sub_chart, body }))
+            let (start, name) = (parser.at - 1, parser.name_but("a state", &RESERVED_FOR_STATES)?);
+            let mut state = State { kind, name, was: Vec::new(), sub_chart: None, body: Vec::new() };
+            // The state is kept after an error here, since its sub-chart and its body declare names.
+            match parser.header(|parser| parser.state_header(&mut state)) {
+                Ok(None | Some(true)) => state.body = parser.body(false)?,
+                Ok(Some(false)) => {}
+                Err(Failed) if parser.gave_up => {}
+                Err(Failed) => parser.skip_from(start),
+            }
+            Ok(Item::State(state))
         })
+    }
+
+    /// What follows a state's name. Says whether a body comes next.
+    fn state_header(&mut self, state: &mut State) -> Parsed<bool> {
+        if self.eat_word("was") {
+            state.was = self.separated(|parser| parser.path("a state"))?;
+        }
+        if self.eat(Kind::Assign(None)) {
+            let (_, args) = state.sub_chart.insert((self.name("a chart")?, Vec::new()));
+            *args = self.args()?;
+        }
+        if self.sees(b'{') {
+            return Ok(true);
+        }
+        let help = match self.peek(0).kind {
+            Kind::Mark(b',') => "each state has a declaration of its own: `state A; state B;`",
+            Kind::Mark(b'(') => "a state takes no parameters; give it a `var`, and move there with `-> State(name: 1)`",
+            Kind::Name | Kind::Operator(_) | Kind::Mark(b'.') => "a state's name is one word, such as `AirDash`",
+            _ => STATE_HELP,
+        };
+        if self.sees(b';') || self.semicolon_is_forgotten() {
+            return self.semicolon(help).map(|()| false);
+        }
+        self.expected("`{` or `;`", help)
     }
 
     /// `(name: value, ...)`, if a bracket comes next.
     pub(super) fn args(&mut self) -> Parsed<Args> {
-        if !self.eat_mark(b'(') {
-            return Ok(Vec::new());
-        }
-        self.list(b')', |parser| {
+        self.optional_list(|parser| {
             let help = "each argument is named, as in `(length: 2s)`";
             if parser.peek(0).kind != Kind::Name {
                 return parser.expected("the name of an argument", help);
@@ -270,4 +337,29 @@ impl Parser<'_> {
         }
         Ok(if word == "best" { Initial::Best(scores) } else { Initial::Random(scores) })
     }
+}
+
+fn type_named(name: &str) -> Option<Type> {
+    [Type::Bool, Type::Int, Type::Float, Type::Duration, Type::Id, Type::Str]
+        .into_iter()
+        .find(|ty| ty.to_string() == name)
+}
+
+/// The remedy for an item that starts with `word`, which is no keyword but may be close to one.
+fn item_help(word: &str, keyword: Option<&str>, next: Kind) -> String {
+    let help = match (word, keyword, next) {
+        ("use", ..) => "`use` goes at the top of the file, before `chart`",
+        ("if", ..) => "a rule on a condition is `when condition -> State;`",
+        ("entry" | "on_enter" | "onEnter" | "onentry", ..) => "did you mean `enter`?",
+        ("leave" | "on_exit" | "onExit" | "onexit", ..) => "did you mean `exit`?",
+        ("raise" | "discard", ..) | (_, _, Kind::Assign(_) | Kind::Mark(b'(')) if !word.is_empty() => {
+            "a statement goes in a block, such as `enter { ... }`"
+        }
+        _ if word == "let" || type_named(word).is_some() => "declare a variable as `var name: type = value;`",
+        (_, Some(keyword), _) => return format!("did you mean `{keyword}`?"),
+        (_, _, Kind::Mark(b'{')) if !word.is_empty() => return format!("a state starts with `state`: `state {word}`"),
+        (_, _, Kind::Arrow) if !word.is_empty() => return format!("a rule on an event starts with `on`: `on {word}`"),
+        _ => "start it with a word such as `state`, `on`, `when`, `after`, `enter` or `var`",
+    };
+    help.into()
 }

@@ -106,15 +106,24 @@ fn scan(rest: &str, mut report: impl FnMut(usize, String, String)) -> (Option<Ki
         '"' => match closing_quote(rest) {
             Some(end) => (Some(Kind::Str), end + 1),
             None => {
-                report(line(), "this string never ends".into(), "close it with `\"` on the same line".into());
-                (Some(Kind::Error), line())
+                // The marks that end the line are most likely meant to follow the string.
+                let len = rest[..line()].trim_end_matches([')', ';', '{', '}', ' ', '\t']).len();
+                report(len, "this string never ends".into(), "close it with `\"` on the same line".into());
+                (Some(Kind::Error), len)
             }
         },
         '\'' | '“' | '”' | '‘' | '’' => {
             let inside = &rest[first.len_utf8()..];
-            let end = inside.match_indices(['\'', '”', '’', '"', '\n']).next().filter(|&(_, mark)| mark != "\n");
+            let end =
+                inside.match_indices(['\'', '“', '”', '‘', '’', '"', '\n']).next().filter(|&(_, mark)| mark != "\n");
             let len = first.len_utf8() + end.map_or(0, |(at, mark)| at + mark.len());
             report(len, format!("a string cannot start with `{first}`"), "use straight double quotes: \"text\"".into());
+            (Some(Kind::Error), len)
+        }
+        '[' => {
+            let len = rest[1..].find(['[', ']', ';', '\n']).filter(|&at| rest[1 + at..].starts_with(']'));
+            let len = len.map_or(1, |at| at + 2);
+            report(len, "a chart has no square brackets".into(), "a guard is written `if condition`".into());
             (Some(Kind::Error), len)
         }
         '#' => {
@@ -123,9 +132,19 @@ fn scan(rest: &str, mut report: impl FnMut(usize, String, String)) -> (Option<Ki
         }
         _ => {
             let shown = if first.is_ascii_graphic() { format!("`{first}`") } else { format!("U+{:04X}", first as u32) };
-            report(first.len_utf8(), format!("the character {shown} has no meaning in a chart"), "remove it".into());
-            (Some(Kind::Error), first.len_utf8())
+            let len = rest.len() - rest.trim_start_matches(first).len();
+            report(len, format!("the character {shown} has no meaning in a chart"), instead_of(first).into());
+            (Some(Kind::Error), len)
         }
+    }
+}
+
+fn instead_of(character: char) -> &'static str {
+    match character {
+        '?' => "choose between two values with `if` and `else` in a block",
+        '^' => "multiply for a power, and write `!=` for either but not both",
+        '–' | '—' | '−' => "type a plain `-`",
+        _ => "remove it",
     }
 }
 

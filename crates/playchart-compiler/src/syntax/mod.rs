@@ -1,17 +1,25 @@
 //! Text to a syntax tree. The parser recovers from errors, so that one run finds them all.
 
 pub mod ast;
+mod braces;
 mod cursor;
 mod expr;
+mod fragment;
 mod items;
 mod lexer;
 pub mod literal;
+mod recover;
 mod rules;
 
+pub use fragment::{Fragment, misfits};
 pub(crate) use items::parse;
 
 /// How deep states, blocks and expressions may each nest.
-pub(crate) const MOST_NESTING: u32 = 200;
+pub const MOST_NESTING: u32 = 200;
+
+const RESERVED_FOR_STATES: [&str; 4] = ["pop", "push", "history", "deep"];
+const RESERVED_FOR_VALUES: [&str; 6] = ["if", "else", "raise", "discard", "true", "false"];
+const NAME_HELP: &str = "a name is letters, digits and `_`, with no digit first";
 
 /// Whether `text` is one name, with no dots.
 pub fn is_name(text: &str) -> bool {
