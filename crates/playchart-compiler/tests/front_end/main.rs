@@ -1,0 +1,10 @@
+//! Which texts the compiler accepts, and what it says of the others.
+
+mod accepted;
+mod encodings;
+mod fuzz;
+mod limits;
+mod mistakes;
+mod report;
+mod sub_charts;
+mod support;
