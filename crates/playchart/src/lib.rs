@@ -40,6 +40,7 @@
 //! | compile a chart into the game | [`chart!`] |
 //! | read a chart while the game runs | [`Chart`], [`Machine`] and a [`Host`] |
 //! | run many agents on one chart | [`Crowd`] |
+//! | make a chart from data while the game runs | [`builder`] |
 //! | write states as Rust types, with no chart | [`objects`] |
 //! | see what a machine does, and why | an [`Observer`] |
 //!
@@ -50,6 +51,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "load")]
+pub mod builder;
 #[cfg(feature = "load")]
 mod chart;
 #[cfg(feature = "load")]
