@@ -41,6 +41,10 @@ impl<T> CrowdGame for Maze<'_, T> {
     fn act_for(&mut self, _: Agent, index: usize) {
         self.current = index;
     }
+
+    fn prefetch(&self, index: usize) {
+        std::hint::black_box(self.bodies[index].checksum.0);
+    }
 }
 
 impl ghost::Game for Maze<'_, ()> {

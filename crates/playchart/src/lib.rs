@@ -109,7 +109,7 @@ pub mod __private {
     pub use alloc::vec::Vec;
     pub use core::time::Duration;
 
-    pub use playchart_core::crowd::{Column, Columns, Member};
+    pub use playchart_core::crowd::{Column, Columns, Generation, Member};
     pub use playchart_core::observe::Signal;
     pub use playchart_core::outline::*;
     pub use playchart_core::runtime::*;
@@ -117,4 +117,9 @@ pub mod __private {
         Error, Fault, Observed, Observer, Outcome, StateMachine, Status, Type, Typed, Word, ops, random,
     };
     pub use playchart_macros::chart;
+
+    /// A word that needs no padding before it, which keeps the machines of a crowd small.
+    #[derive(Clone, Copy, Debug)]
+    #[repr(C, packed(4))]
+    pub struct Packed(pub u64);
 }

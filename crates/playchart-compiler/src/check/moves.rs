@@ -30,9 +30,8 @@ impl<'a> Checker<'a> {
     ) -> Option<Move> {
         let checked = all(targets.iter().map(|target| self.target(target, scope)));
         let restarted = reenter.map(|name| Some((self.state_named(scope.copy, name)?, name)));
-        let mut checked = checked?;
+        let checked = checked?;
         self.in_different_regions(checked.iter().map(|target| target.state).zip(targets.iter().map(|t| t.state.span)))?;
-        checked.sort_by_key(|target| target.state);
         let Some(restarted) = restarted else { return Some(Move::Go(checked, None)) };
         let (restarted, name) = restarted?;
         if let Some(outside) = checked.iter().find(|target| !self.model.contains(restarted, target.state)) {

@@ -148,7 +148,8 @@ impl Printer<'_> {
                 "pub struct {view}<'a>(#[allow(dead_code)] &'a plan::Data);\n\n{NAMES_AS_WRITTEN}\nimpl {view}<'_> {{"
             )?;
             for (value, name) in values.iter().zip(names) {
-                let (ty, read) = (rust_type(value.ty), for_game(value.ty, &format!("self.0.s{}", value.slot.0)));
+                let (ty, read) =
+                    (rust_type(value.ty), for_game(value.ty, &format!("self.0.{}", self.field(value.slot))));
                 let (doc, ty, body) = match value.state {
                     StateId::CHART => (String::new(), ty.to_owned(), read),
                     state => (

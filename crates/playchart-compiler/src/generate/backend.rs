@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use playchart_core::Type;
 use playchart_core::outline::{SlotId, StateId};
-use playchart_core::plan::{Life, Slot};
+use playchart_core::plan::{Kind, Life, Slot};
 
 use super::procs::{kind_type, literal};
 use super::{Printer, joined};
@@ -14,6 +14,11 @@ type Field = (String, String, String);
 
 fn part(used: bool, name: &str, ty: &str, first: &str) -> Option<Field> {
     used.then(|| (name.into(), ty.into(), first.into()))
+}
+
+/// Inputs and the generator are borrowed, which a packed field cannot be.
+fn is_packed(slot: &Slot) -> bool {
+    slot.kind == Kind::Word && !slot.holds_state && slot.life == Life::Run
 }
 
 impl Printer<'_> {
@@ -40,8 +45,15 @@ impl Printer<'_> {
     }
 
     fn slot_fields(&self, wanted: impl Fn(Life) -> bool) -> impl Iterator<Item = Field> {
-        self.slots(wanted)
-            .map(|(id, slot)| (format!("s{id}"), self.storage(slot).into(), literal(slot.kind, slot.initial)))
+        self.slots(wanted).map(|(id, slot)| match (format!("s{id}"), literal(slot.kind, slot.initial)) {
+            (name, first) if is_packed(slot) => (name, "Packed".into(), format!("Packed({first})")),
+            (name, first) => (name, self.storage(slot).into(), first),
+        })
+    }
+
+    /// The place of a slot inside `Data` or `Work`.
+    pub(super) fn field(&self, slot: SlotId) -> String {
+        format!("s{}{}", slot.0, if is_packed(&self.plan.slots[slot.index()]) { ".0" } else { "" })
     }
 
     pub(super) fn backend(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -78,10 +90,14 @@ impl Printer<'_> {
     fn backend_impl(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let needs = &self.plan.needs;
         let values = if needs.event_values > 0 { "&mut work.values" } else { "&mut []" };
-        let reads =
-            joined(self.slots(|life| life != Life::Step).map(|(id, _)| format!("{id} => data.s{id}.to_word(),")), " ");
+        let reads = joined(
+            self.slots(|life| life != Life::Step)
+                .map(|(id, _)| format!("{id} => Word::to_word(data.{}),", self.field(SlotId(id)))),
+            " ",
+        );
         let resets = joined(
-            self.slots(|life| life == Life::Run).map(|(id, slot)| format!("data.s{id} = {};", literal(slot.kind, 0))),
+            self.slots(|life| life == Life::Run)
+                .map(|(id, slot)| format!("data.{} = {};", self.field(SlotId(id)), literal(slot.kind, 0))),
             " ",
         );
         let both = "<'a>(&self, data: &'a mut Data, work: &'a mut Work)";
@@ -109,6 +125,7 @@ impl Printer<'_> {
             out,
             "#[derive(Clone, Copy)]\npub struct Chart;\nimpl Backend for Chart {{\ntype Data = Data;\ntype Work = Work;"
         )?;
+        writeln!(out, "const IS_SMALL: bool = {};", self.inlines_poll())?;
         methods
             .iter()
             .filter(|method| method.0)

@@ -14,6 +14,8 @@ use crate::lower::kind_of;
 
 /// More operations than this are printed one after another, since deep nesting overflows the Rust compiler's stack.
 const MOST_NESTED_CALLS: usize = 4;
+/// The size up to which the polled rules are copied into each settle.
+const MOST_INLINED_STATEMENTS: usize = 150;
 
 pub(super) fn kind_type(kind: Kind) -> &'static str {
     match kind {
@@ -39,13 +41,32 @@ fn pattern(Range { low, high }: Range) -> String {
 }
 
 impl Printer<'_> {
+    /// Then one function is faster than two, and hardly larger.
+    fn offers_only_in_send(&self) -> bool {
+        !self.plan.needs.queue && !self.plan.needs.held
+    }
+
+    /// Whether a settle is only a few polled rules.
+    pub(super) fn inlines_poll(&self) -> bool {
+        let mut statements = 0;
+        for &(_, id) in self.program.entries.iter().filter(|entry| entry.0 == Entry::Poll) {
+            self.program.procs[id as usize]
+                .each_stmt(&mut |stmt| statements += usize::from(!matches!(stmt, Stmt::Signal(_))));
+        }
+        self.offers_only_in_send() && statements <= MOST_INLINED_STATEMENTS
+    }
+
     pub(super) fn procs(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        // With no queue and nothing held, `send` is the only caller, and one function is faster than two.
-        let needs = &self.plan.needs;
-        let sole = self.program.entries.iter().find(|entry| entry.0 == Entry::Choose && !needs.queue && !needs.held);
+        let is_inlined = |entry| match entry {
+            Entry::Choose => self.offers_only_in_send(),
+            Entry::Poll => self.inlines_poll(),
+            _ => false,
+        };
+        let inlined: Vec<_> =
+            self.program.entries.iter().filter(|entry| is_inlined(entry.0)).map(|entry| entry.1).collect();
         for id in self.program.callees_first() {
             let proc = &self.program.procs[id as usize];
-            let inline = if sole.is_some_and(|entry| entry.1 == id) { "inline(always)" } else { "inline" };
+            let inline = if inlined.contains(&id) { "inline(always)" } else { "inline" };
             writeln!(out, "#[{inline}]")?;
             writeln!(
                 out,
@@ -117,7 +138,7 @@ impl Printer<'_> {
         match place {
             Place::Local(local) => format!("l{local}"),
             Place::Slot(slot) if self.plan.slots[slot.index()].life == Life::Step => format!("work.s{}", slot.0),
-            Place::Slot(slot) => format!("data.s{}", slot.0),
+            Place::Slot(slot) => format!("data.{}", self.field(slot)),
         }
     }
 

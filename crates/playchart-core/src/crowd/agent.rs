@@ -36,6 +36,15 @@ pub trait CrowdGame {
     /// `index` is where the agent's data is in the arrays that this game holds. It is [`Agent::index`], except in a
     /// parallel tick, where each game holds only a part of the arrays.
     fn act_for(&mut self, agent: Agent, index: usize);
+
+    /// A hint that a tick will soon act for the agent at `index`, among others that lie far apart.
+    ///
+    /// Reading that agent's data here, through [`black_box`](core::hint::black_box), lets the cache misses of many
+    /// agents overlap. It pays once the game's arrays outgrow the cache.
+    #[inline]
+    fn prefetch(&self, index: usize) {
+        _ = index;
+    }
 }
 
 impl CrowdGame for () {
@@ -50,25 +59,28 @@ impl<G: CrowdGame + ?Sized, O: Observer + ?Sized> CrowdGame for Observed<'_, G, 
 }
 
 /// How often a row has been filled or emptied, so odd while it has an agent. Three bytes keep an agent small.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Generation([u8; 3]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Generation(pub(crate) [u8; 3]);
 
 impl Generation {
     #[inline]
-    pub fn get(self) -> u32 {
+    pub(super) fn get(self) -> u32 {
         u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0])
     }
 
     #[inline]
-    pub fn is_occupied(self) -> bool {
+    pub(super) fn is_occupied(self) -> bool {
         self.0[0] & 1 == 1
     }
 
-    /// Moves on by one. False once the count has run out, after which the row must never be filled again.
-    pub fn advance(&mut self) -> bool {
-        let [low, middle, high, overflow] = (self.get() + 1).to_le_bytes();
-        self.0 = [low, middle, high];
-        overflow == 0
+    pub(super) fn next(self) -> Self {
+        let [low, middle, high, _] = (self.get() + 1).to_le_bytes();
+        Self([low, middle, high])
+    }
+
+    /// For a row that was just emptied: filling it again would bring its oldest handles back to life.
+    pub(super) fn has_run_out(self) -> bool {
+        self.get() == 0
     }
 }
 
@@ -78,8 +90,8 @@ mod tests {
 
     #[test]
     fn a_generation_runs_out_on_an_empty_row() {
-        let mut generation = Generation([0xfe, 0xff, 0xff]);
-        assert!(generation.advance() && generation.is_occupied());
-        assert!(!generation.advance() && !generation.is_occupied());
+        let last = Generation([0xfe, 0xff, 0xff]).next();
+        assert!(last.is_occupied() && !last.has_run_out());
+        assert!(!last.next().is_occupied() && last.next().has_run_out());
     }
 }

@@ -1,112 +1,110 @@
 //! When the sleeping rows of a page must wake.
 //!
-//! Each row has one deadline, under a tree of lower bounds. Setting or cancelling a timer overwrites it, so memory
-//! never grows; a bound that is left too low costs one look, which also mends it.
+//! Each row has a two-byte *stamp*: its deadline in steps of about a millisecond from the page's base, rounded down.
+//! Waking early is harmless, since the machine itself keeps the exact deadline, and the visit stamps it again. So a
+//! deadline that is too far for a stamp costs one idle visit about every minute. Setting or cancelling a timer
+//! overwrites the stamp, and memory never grows. Lower bounds for each 64 rows and for the page spare most of the scan.
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 
 use super::awake::Awake;
 use crate::ops::NEVER;
 
-/// Eight deadlines, in one cache line.
+/// A step is 2 to this power nanoseconds.
+const STEP_BITS: u32 = 20;
+
+/// Signed, and counted up from the least value, because every processor with vectors can compare those.
+type Stamp = i16;
+const UNSET: Stamp = Stamp::MAX;
+const FARTHEST: Stamp = UNSET - 1;
+
+/// The stamps of the rows of one word of [`Awake`].
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Group([u64; 8]);
+struct Stamps([Stamp; 64]);
 
-impl Group {
-    const EMPTY: Self = Self([NEVER; 8]);
-
-    /// A bit for each deadline that is `end` or earlier, and the first that is later.
+impl Stamps {
+    /// Unsets those up to `limit`. Gives a bit for each of them, and the least of the others.
     #[inline(always)]
-    fn due_and_next(&self, end: u64) -> (u64, u64) {
-        let (mut due, mut next) = (0, NEVER);
-        for (at, &deadline) in self.0.iter().enumerate() {
-            due |= u64::from(deadline <= end) << at;
-            next = select_unpredictable((deadline > end) & (deadline < next), deadline, next);
-        }
-        (due, next)
-    }
-
-    #[inline(always)]
-    fn earliest(&self) -> u64 {
-        self.0.into_iter().fold(NEVER, |first, deadline| select_unpredictable(deadline < first, deadline, first))
+    fn take_due(&mut self, limit: Stamp) -> (u64, Stamp) {
+        let due = self.0.map(|stamp| u8::from(stamp <= limit));
+        self.0 = self.0.map(|stamp| if stamp <= limit { UNSET } else { stamp });
+        // The product gathers the low bits of eight bytes in its top byte.
+        let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let bits = due.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gather(bytes));
+        (bits, self.0.into_iter().fold(UNSET, Stamp::min))
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Alarms {
-    /// For each row.
-    rows: Vec<Group>,
-    /// For each group of rows.
-    groups: Vec<Group>,
-    /// For each group of groups, which is one word of [`Awake`].
-    words: Vec<u64>,
-    earliest: u64,
+    /// The step of the least stamp.
+    base: u64,
+    stamps: Vec<Stamps>,
+    /// No stamp of each word is less. One that is left too low costs one look, which also mends it.
+    bounds: Stamps,
+    earliest: Stamp,
 }
 
 impl Alarms {
     pub const fn new() -> Self {
-        Self { rows: Vec::new(), groups: Vec::new(), words: Vec::new(), earliest: NEVER }
+        Self { base: 0, stamps: Vec::new(), bounds: Stamps([UNSET; 64]), earliest: UNSET }
     }
 
     pub fn make_room(&mut self, rows: usize) {
-        self.rows.resize(rows.div_ceil(8), Group::EMPTY);
-        self.groups.resize(rows.div_ceil(64), Group::EMPTY);
-        self.words.resize(rows.div_ceil(64), NEVER);
+        self.stamps.resize(rows.div_ceil(64), Stamps([UNSET; 64]));
     }
 
-    #[inline]
-    pub fn of(&self, row: usize) -> u64 {
-        self.rows[row / 8].0[row % 8]
+    #[inline(always)]
+    fn stamp(&self, moment: u64) -> Stamp {
+        let steps = (moment >> STEP_BITS).saturating_sub(self.base).min(FARTHEST.abs_diff(Stamp::MIN).into());
+        Stamp::MIN.wrapping_add_unsigned(steps as u16)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, row: usize, deadline: u64) {
-        self.rows[row / 8].0[row % 8] = deadline;
-        for bound in [&mut self.groups[row / 64].0[row / 8 % 8], &mut self.words[row / 64], &mut self.earliest] {
-            *bound = deadline.min(*bound);
+        let stamp = core::hint::select_unpredictable(deadline == NEVER, UNSET, self.stamp(deadline));
+        self.stamps[row / 64].0[row % 64] = stamp;
+        for bound in [&mut self.bounds.0[row / 64 % 64], &mut self.earliest] {
+            *bound = stamp.min(*bound);
         }
     }
 
     #[inline]
     pub fn may_ring(&self, end: u64) -> bool {
-        self.earliest <= end.min(NEVER - 1)
+        self.earliest <= self.stamp(end)
     }
 
-    /// Wakes each row whose deadline is `end` or earlier. The visit then sets its next one.
-    #[inline]
+    /// Wakes each row whose deadline may be `end` or earlier.
+    #[inline(never)]
     pub fn ring(&mut self, end: u64, awake: &mut Awake) {
-        if !self.may_ring(end) {
-            return;
+        let limit = self.stamp(end);
+        let (words, _) = self.bounds.take_due(limit);
+        // A first look at both cache lines of all that the tick will use lets their misses overlap.
+        let first_look =
+            ones(words | awake.summary).fold(0, |all, word| all ^ self.stamps[word].0[0] ^ self.stamps[word].0[32]);
+        core::hint::black_box(first_look);
+        for word in ones(words) {
+            let (due, bound) = self.stamps[word].take_due(limit);
+            self.bounds.0[word] = bound;
+            awake.words[word] |= due;
+            awake.summary |= u64::from(due != 0) << word;
         }
-        let end = end.min(NEVER - 1);
-        // Each pass has no branch that depends on what it reads, so that its cache misses overlap.
-        let mut due_words = [0; 64];
-        let words = list(&mut due_words, self.words.iter().enumerate().map(|(word, &bound)| (word, bound <= end)));
-        let mut due_groups = [0; 64 * 8];
-        let bounds = |word: usize| {
-            self.groups[word].0.into_iter().enumerate().map(move |(at, bound)| (word * 8 + at, bound <= end))
-        };
-        let groups = list(&mut due_groups, words.iter().flat_map(|&word| bounds(word.into())));
-        core::hint::black_box(groups.iter().fold(0, |all, &group| all ^ self.rows[usize::from(group)].0[0]));
-        for group in groups.iter().map(|&group| usize::from(group)) {
-            let (due, earliest) = self.rows[group].due_and_next(end);
-            self.groups[group / 8].0[group % 8] = earliest;
-            awake.words[group / 8 % 64] |= due << (group % 8 * 8);
-            awake.summary |= u64::from(due != 0) << (group / 8);
+        if limit >= 0 {
+            // Half of the range has gone by. Every stamp that is left is above the limit.
+            let (passed, all) = (limit.abs_diff(Stamp::MIN), self.stamps.iter_mut().chain([&mut self.bounds]));
+            all.flat_map(|stamps| &mut stamps.0)
+                .filter(|stamp| **stamp != UNSET)
+                .for_each(|stamp| *stamp = stamp.wrapping_sub_unsigned(passed));
+            self.base = end >> STEP_BITS;
         }
-        words.iter().for_each(|&word| self.words[usize::from(word)] = self.groups[usize::from(word)].earliest());
-        self.earliest = self.words.iter().copied().fold(NEVER, u64::min);
+        self.earliest = self.bounds.0.into_iter().fold(UNSET, Stamp::min);
     }
 }
 
-/// The positions that are wanted, gathered without a branch.
+/// The positions of the set bits, ascending.
 #[inline(always)]
-fn list<const N: usize>(room: &mut [u16; N], candidates: impl Iterator<Item = (usize, bool)>) -> &[u16] {
-    let len = candidates.fold(0, |len, (at, wanted)| {
-        room[len % N] = at as u16;
-        len + usize::from(wanted)
-    });
-    &room[..len]
+fn ones(bits: u64) -> impl Iterator<Item = usize> {
+    let left = core::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    left.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }

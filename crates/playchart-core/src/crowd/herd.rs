@@ -77,7 +77,7 @@ impl<B: Columns> Herd<B> {
 
     /// Adds an agent that has not started.
     pub fn spawn(&mut self) -> Agent {
-        let rows = self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE + last.generations.len());
+        let rows = self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE + last.rows);
         let index = self.vacant.pop().unwrap_or_else(|| u32::try_from(rows).expect("a crowd has 2^32 indices"));
         if index as usize == self.pages.len() * PAGE {
             self.pages.push(Page::new(index));
@@ -93,7 +93,7 @@ impl<B: Columns> Herd<B> {
     #[inline]
     fn locate(&self, agent: Agent) -> Result<(usize, usize), Fault> {
         let (page, row) = (agent.index() / PAGE, agent.index() % PAGE);
-        match self.pages.get(page).and_then(|page| page.generations.get(row)) {
+        match self.pages.get(page).map(|page| self.chart.generation(&page.machines, row)) {
             Some(generation) if generation.get() == agent.generation && generation.is_occupied() => Ok((page, row)),
             _ => Err(Fault::UnknownAgent),
         }
@@ -129,7 +129,9 @@ impl<B: Columns> Herd<B> {
     /// The agents whose machines pass a test, by ascending index.
     pub fn select(&self, wanted: impl Fn(&B::Column, usize) -> bool + Copy) -> impl Iterator<Item = Agent> {
         self.pages.iter().flat_map(move |page| {
-            page.occupied_rows().filter(move |&row| wanted(&page.machines, row)).map(|row| page.agent(row))
+            let rows =
+                (0..page.rows).filter(move |&row| page.is_occupied(&self.chart, row) && wanted(&page.machines, row));
+            rows.map(|row| page.agent(&self.chart, row))
         })
     }
 
@@ -196,7 +198,7 @@ impl<B: Columns> Herd<B> {
             return stopped;
         }
         let (page, row) = self.locate(agent)?;
-        if self.pages[page].vacate(row) {
+        if self.pages[page].vacate(&self.chart, row) {
             self.vacant.push(agent.index);
         }
         self.len -= 1;
@@ -241,8 +243,8 @@ impl<B: Columns> Herd<B> {
         self.begin()?;
         let chart = &self.chart;
         for page in &mut self.pages {
-            for row in 0..page.generations.len() {
-                if page.generations[row].is_occupied() {
+            for row in 0..page.rows {
+                if page.is_occupied(chart, row) {
                     // The page keeps the fault.
                     _ = page.call(chart, &mut self.worker, game, (row, self.now), |data, work, game| {
                         runtime::send((chart, chart.needs()), data, work, game, event, |values| {

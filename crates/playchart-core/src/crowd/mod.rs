@@ -1,7 +1,7 @@
 //! Many agents on one chart.
 //!
-//! Agents live in pages. A page has a column for their machines, one for their generations, one for their deadlines if
-//! the chart has any, and a bit for each agent that the next tick must visit. Pages share nothing, so threads can take
+//! Agents live in pages. A page has a column for their machines, one for their alarms if the
+//! chart has any, and a bit for each agent that the next tick must visit. Pages share nothing, so threads can take
 //! one each, and a tick passes over a sleeping page with two comparisons.
 
 mod agent;
@@ -10,7 +10,7 @@ mod awake;
 mod herd;
 mod page;
 
-pub use agent::{Agent, CrowdGame};
+pub use agent::{Agent, CrowdGame, Generation};
 pub use herd::{Herd, Tick};
 pub use page::{PAGE, Page};
 
@@ -36,7 +36,9 @@ pub trait Columns: Backend + Clone + Send + Sync {
     /// A new worker.
     fn worker(&self) -> Self::Worker;
     /// Puts a machine that has never started in a row, which may be the one after the last.
-    fn renew(&self, column: &mut Self::Column, row: usize);
+    fn renew(&self, column: &mut Self::Column, row: usize, generation: Generation);
+    /// The generation of a row; zero past the last. It lies beside the machine, since whoever checks a handle needs both.
+    fn generation(&self, column: &Self::Column, row: usize) -> Generation;
     /// Seeds one machine's random generator.
     fn seed(&self, column: &mut Self::Column, row: usize, seed: u64);
     /// One machine's phase.

@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::agent::{Agent, CrowdGame, Generation};
+use super::agent::{Agent, CrowdGame};
 use super::alarms::Alarms;
 use super::awake::{Awake, BATCH, Batch};
 use super::{Columns, Tick};
 use crate::error::{Error, Fault};
+use crate::ops::NEVER;
 use crate::runtime::{self, Backend, Phase, Plays, Rest};
 
 /// How many agents a page holds.
@@ -17,7 +18,8 @@ pub const PAGE: usize = 64 * 64;
 #[derive(Clone, Debug)]
 pub struct Page<B: Columns> {
     pub(super) machines: B::Column,
-    pub(super) generations: Vec<Generation>,
+    /// How many rows have ever been filled.
+    pub(super) rows: usize,
     /// The index of its first row.
     first: u32,
     alarms: Alarms,
@@ -39,7 +41,7 @@ impl<B: Columns> Page<B> {
     pub(super) fn new(first: u32) -> Self {
         Self {
             machines: Default::default(),
-            generations: Vec::new(),
+            rows: 0,
             first,
             alarms: Alarms::new(),
             awake: Awake::NONE,
@@ -48,32 +50,38 @@ impl<B: Columns> Page<B> {
     }
 
     #[inline]
-    pub(super) fn agent(&self, row: usize) -> Agent {
-        agent_at(&self.generations, self.first, row)
+    pub(super) fn agent(&self, chart: &B, row: usize) -> Agent {
+        agent_at(chart, &self.machines, self.first, row)
     }
 
-    pub(super) fn occupied_rows(&self) -> impl Iterator<Item = usize> {
-        self.generations.iter().enumerate().filter(|(_, generation)| generation.is_occupied()).map(|(row, _)| row)
+    #[inline]
+    pub(super) fn is_occupied(&self, chart: &B, row: usize) -> bool {
+        chart.generation(&self.machines, row).is_occupied()
     }
 
     /// Puts a new agent in an empty row, or in the one after the last.
     pub(super) fn fill(&mut self, chart: &B, row: usize) -> Agent {
-        if row == self.generations.len() {
-            self.generations.push(Generation::default());
+        if row == self.rows {
+            self.rows += 1;
             if has_deadlines(chart) {
-                self.alarms.make_room(row + 1);
+                self.alarms.make_room(self.rows);
             }
         }
-        self.generations[row].advance();
-        chart.renew(&mut self.machines, row);
+        let generation = chart.generation(&self.machines, row).next();
+        chart.renew(&mut self.machines, row, generation);
         self.awake.add(row);
-        self.agent(row)
+        self.agent(chart, row)
     }
 
     /// Empties the row of an agent that has stopped, and says whether it can be filled again.
-    pub(super) fn vacate(&mut self, row: usize) -> bool {
+    pub(super) fn vacate(&mut self, chart: &B, row: usize) -> bool {
+        let generation = chart.generation(&self.machines, row).next();
+        chart.renew(&mut self.machines, row, generation);
         self.awake.remove(row);
-        self.generations[row].advance()
+        if has_deadlines(chart) {
+            self.alarms.set(row, NEVER);
+        }
+        !generation.has_run_out()
     }
 
     /// Notes how a visit to a row ended, and says whether the next tick must visit it.
@@ -93,7 +101,7 @@ impl<B: Columns> Page<B> {
     #[inline(never)]
     fn report(&mut self, chart: &B, worker: &mut B::Worker, row: usize, fault: Fault) {
         let error = chart.lend(&mut self.machines, row, worker, |_, work| chart.explain(work, fault));
-        self.faults.push((self.agent(row), error));
+        self.faults.push((self.agent(chart, row), error));
     }
 
     /// Makes a running call for one agent between two ticks.
@@ -109,7 +117,7 @@ impl<B: Columns> Page<B> {
     where
         B: Plays<G>,
     {
-        game.act_for(self.agent(row), self.first as usize + row);
+        game.act_for(self.agent(chart, row), self.first as usize + row);
         let (result, rest) = chart.lend(&mut self.machines, row, worker, |data, work| {
             runtime::set_time::<B>(work, now, 0);
             let result = call(data, work, game);
@@ -140,14 +148,14 @@ impl<B: Columns> Page<B> {
     ) where
         B: Plays<G>,
     {
-        if has_deadlines(chart) {
+        if has_deadlines(chart) && self.alarms.may_ring(tick.end()) {
             self.alarms.ring(tick.end(), &mut self.awake);
         }
         let (mut cursor, mut scattered) = (self.awake.cursor(), [0; BATCH]);
         while let Some(batch) = cursor.next_batch(&self.awake, &mut scattered) {
             match batch {
                 Batch::Scattered(rows) => {
-                    self.warm(chart, rows);
+                    self.warm(chart, game, offset, rows);
                     rows.iter().for_each(|&row| self.tick_row(chart, worker, game, tick, offset, row.into()));
                 }
                 Batch::Run(rows) => self.tick_run(chart, worker, game, tick, offset, rows),
@@ -167,7 +175,7 @@ impl<B: Columns> Page<B> {
     ) where
         B: Plays<G>,
     {
-        game.act_for(self.agent(row), offset + row);
+        game.act_for(self.agent(chart, row), offset + row);
         let (fault, rest) = tick_one(chart, &mut self.machines, row, worker, game, tick);
         if !self.record(chart, worker, row, fault, rest) {
             self.awake.remove(row);
@@ -188,7 +196,7 @@ impl<B: Columns> Page<B> {
         B: Plays<G>,
     {
         loop {
-            let agents = (&self.generations[..], self.first, offset);
+            let agents = (self.first, offset);
             let Some((row, ended)) =
                 tick_while_busy(chart, &mut self.machines, agents, worker, game, tick, rows.clone())
             else {
@@ -205,11 +213,12 @@ impl<B: Columns> Page<B> {
 
     /// Reads a little of each row in a loop with no branch on it, so that their cache misses overlap.
     #[inline(always)]
-    fn warm(&self, chart: &B, rows: &[u16]) {
-        let read = |row| {
-            chart.phase_at(&self.machines, row) as u64 ^ if has_deadlines(chart) { self.alarms.of(row) } else { 0 }
+    fn warm<G: CrowdGame + ?Sized>(&self, chart: &B, game: &G, offset: usize, rows: &[u16]) {
+        let read = |all, &row: &u16| {
+            game.prefetch(offset + usize::from(row));
+            all ^ chart.phase_at(&self.machines, row.into()) as u8
         };
-        core::hint::black_box(rows.iter().fold(0, |all, &row| all ^ read(row.into())));
+        core::hint::black_box(rows.iter().fold(0, read));
     }
 }
 
@@ -241,13 +250,13 @@ fn tick_one<B: Columns + Plays<G>, G: ?Sized>(
 
 /// Stops at the first row that needs more than its tick: before the tick if it is not simply running, else after.
 ///
-/// It is apart from the page so that the compiler knows that nothing else reaches these columns, and keeps them in
+/// It is apart from the page so that the compiler knows that nothing else reaches this column, and keeps it in
 /// registers.
 #[inline(never)]
 fn tick_while_busy<B: Columns + Plays<G>, G: CrowdGame + ?Sized>(
     chart: &B,
     machines: &mut B::Column,
-    (generations, first, offset): (&[Generation], u32, usize),
+    (first, offset): (u32, usize),
     worker: &mut B::Worker,
     game: &mut G,
     tick: Tick,
@@ -257,7 +266,7 @@ fn tick_while_busy<B: Columns + Plays<G>, G: CrowdGame + ?Sized>(
         if chart.phase_at(machines, row) != Phase::Running {
             return Some((row, None));
         }
-        game.act_for(agent_at(generations, first, row), offset + row);
+        game.act_for(agent_at(chart, machines, first, row), offset + row);
         let ended = tick_one(chart, machines, row, worker, game, tick);
         if ended.0.is_some() || !ended.1.restless {
             return Some((row, Some(ended)));
@@ -267,6 +276,6 @@ fn tick_while_busy<B: Columns + Plays<G>, G: CrowdGame + ?Sized>(
 }
 
 #[inline(always)]
-fn agent_at(generations: &[Generation], first: u32, row: usize) -> Agent {
-    Agent { index: first + row as u32, generation: generations.get(row).map_or(0, |generation| generation.get()) }
+fn agent_at<B: Columns>(chart: &B, machines: &B::Column, first: u32, row: usize) -> Agent {
+    Agent { index: first + row as u32, generation: chart.generation(machines, row).get() }
 }

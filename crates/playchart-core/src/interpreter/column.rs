@@ -4,10 +4,12 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::image::{Bound, Memory, Scratch};
-use crate::crowd::Columns;
+use crate::crowd::{Columns, Generation};
 use crate::outline::SlotId;
 use crate::plan::{Life, Slot};
 use crate::runtime::{Backend, Held, Phase, set_input};
+
+const GENERATION: core::ops::Range<usize> = 1..4;
 
 /// Where one slot is in a row.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +46,7 @@ impl Field {
     }
 }
 
-/// The layout of a row: the phase, then each slot that outlives a step.
+/// The layout of a row: the phase, the generation, then each slot that outlives a step.
 #[derive(Debug)]
 pub(super) struct Packing {
     /// By ascending slot.
@@ -58,7 +60,7 @@ pub(super) struct Packing {
 impl Packing {
     pub fn new(slots: &[Slot], states: usize) -> Self {
         let mut packing =
-            Self { fields: Vec::new(), positions: Vec::new(), fresh: alloc::vec![Phase::Unstarted as u8] };
+            Self { fields: Vec::new(), positions: Vec::new(), fresh: alloc::vec![Phase::Unstarted as u8, 0, 0, 0] };
         for (id, slot) in (0..).zip(slots) {
             packing.positions.push(packing.fields.len() as u32);
             if slot.life != Life::Step {
@@ -111,7 +113,7 @@ impl Columns for Bound {
         (self.image.memory(), Scratch::default())
     }
 
-    fn renew(&self, rows: &mut Rows, row: usize) {
+    fn renew(&self, rows: &mut Rows, row: usize, generation: Generation) {
         let packing = &self.image.packing;
         match rows.bytes.get_mut(packing.range(row)) {
             Some(bytes) => bytes.copy_from_slice(&packing.fresh),
@@ -120,6 +122,14 @@ impl Columns for Bound {
                 rows.held.extend(self.needs().held.then(Held::new));
             }
         }
+        rows.bytes[packing.range(row)][GENERATION].copy_from_slice(&generation.0);
+    }
+
+    #[inline]
+    fn generation(&self, rows: &Rows, row: usize) -> Generation {
+        let bytes =
+            rows.bytes.get(self.image.packing.range(row).start + GENERATION.start..).and_then(<[u8]>::first_chunk);
+        Generation(bytes.copied().unwrap_or_default())
     }
 
     fn seed(&self, rows: &mut Rows, row: usize, seed: u64) {

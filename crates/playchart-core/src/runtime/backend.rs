@@ -203,6 +203,9 @@ pub trait Backend {
     /// What many agents can share, since they run one at a time.
     type Work;
 
+    /// Whether a settle is so little code that each call may have its own copy.
+    const IS_SMALL: bool = false;
+
     /// Its names and shape.
     fn outline(&self) -> &Outline;
     /// The parts of the run time that it uses.

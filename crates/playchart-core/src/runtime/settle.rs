@@ -128,7 +128,11 @@ impl<'a, B: Plays<G>, G: ?Sized> Call<'a, B, G> {
     #[inline(always)]
     pub fn settle(&mut self) -> Result<bool, Fault> {
         if self.needs.settles() {
-            return rounds(self.chart, self.data, self.work, self.game);
+            return if B::IS_SMALL {
+                rounds(self.chart, self.data, self.work, self.game)
+            } else {
+                shared_rounds(self.chart, self.data, self.work, self.game)
+            };
         }
         if self.is_finishing() {
             exit_all(self.chart, self.data, self.work, self.game, Phase::Finished);
@@ -138,7 +142,17 @@ impl<'a, B: Plays<G>, G: ?Sized> Call<'a, B, G> {
     }
 }
 
-#[inline]
+#[inline(never)]
+fn shared_rounds<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+) -> Result<bool, Fault> {
+    rounds(chart, data, work, game)
+}
+
+#[inline(always)]
 fn rounds<B: Plays<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
