@@ -19,6 +19,8 @@ struct Asker {
     end: Label,
     /// Gathers the verdicts of regions that may answer together. With none, a chosen rule is taken on the spot.
     gathered: Option<Local>,
+    /// Whether no state around has had its code doubled.
+    may_copy: bool,
 }
 
 /// The rules and `defer`s that have a say in one choice, each in written order.
@@ -44,7 +46,7 @@ impl Lowering<'_> {
         let mut states: Vec<_> = candidates.rules.iter().map(|&rule| self.model.rule(rule).source).collect();
         states.extend(&candidates.deferrers);
         states.sort();
-        let asker = Asker { end: self.label(), gathered: None };
+        let asker = Asker { end: self.label(), gathered: None, may_copy: true };
         body.extend(self.answer(&Node::tree(self.model, states), &candidates, asker));
         for suspended in candidates.deferrers.iter().filter_map(|&state| self.layout.of(state).suspended) {
             body.push(only_if(read(suspended), deliver(asker, Expr::word(Verdict::DEFERRED.0))));
@@ -70,13 +72,7 @@ impl Lowering<'_> {
         let (forced, others): (Vec<_>, Vec<_>) = own.iter().partition(|&&rule| self.model.rule(rule).force);
         let mut body = self.attempt_all(&forced, asker);
         if node.has_concurrent_insides(self.model) {
-            let gathered = self.local();
-            body.push(set_local(gathered, Expr::word(Verdict::NONE.0)));
-            body.extend(self.for_active_insides(node, |lowering, inner| {
-                let region = Asker { end: lowering.label(), gathered: Some(gathered) };
-                vec![Stmt::Block(region.end, lowering.answer(inner, candidates, region))]
-            }));
-            body.push(only_if(is_set(gathered), deliver(asker, read_local(gathered))));
+            body.extend(self.answer_together(node, candidates, asker));
         } else {
             body.extend(self.for_active_insides(node, |lowering, inner| lowering.answer(inner, candidates, asker)));
         }
@@ -84,6 +80,34 @@ impl Lowering<'_> {
         if candidates.deferrers.binary_search(&node.state).is_ok() {
             body.extend(deliver(asker, Expr::word(Verdict::DEFERRED.0)));
         }
+        body
+    }
+
+    /// The answers of nodes that can be active at once.
+    ///
+    /// Nearly always one answers at most. So the one with the most states is asked last, and if the others were silent it
+    /// takes its rule on the spot. That doubles its code, so it is done only at the outermost place.
+    fn answer_together(&mut self, node: &Node, candidates: &Candidates, asker: Asker) -> Vec<Stmt> {
+        let gathered = self.local();
+        let gather = |lowering: &mut Self, inner: &Node| {
+            let region = Asker { end: lowering.label(), gathered: Some(gathered), may_copy: false };
+            vec![Stmt::Block(region.end, lowering.answer(inner, candidates, region))]
+        };
+        let busiest =
+            node.inside.iter().max_by_key(|inner| inner.size()).filter(|_| asker.may_copy).map(|inner| inner.state);
+        let mut body = vec![set_local(gathered, Expr::word(Verdict::NONE.0))];
+        body.extend(self.for_active_insides(node, |lowering, inner| {
+            if Some(inner.state) == busiest { Vec::new() } else { gather(lowering, inner) }
+        }));
+        let mut answered = self.for_active_insides(node, |lowering, inner| {
+            if Some(inner.state) == busiest { gather(lowering, inner) } else { Vec::new() }
+        });
+        answered.extend(deliver(asker, read_local(gathered)));
+        body.push(only_if(is_set(gathered), answered));
+        body.extend(self.for_active_insides(node, |lowering, inner| match Some(inner.state) == busiest {
+            true => lowering.answer(inner, candidates, Asker { may_copy: false, ..asker }),
+            false => Vec::new(),
+        }));
         body
     }
 

@@ -1,13 +1,13 @@
 //! The procedures at which the run time enters a plan.
 
 use playchart_core::observe::Signal;
-use playchart_core::ops::{NEVER, Op};
+use playchart_core::ops::Op;
 use playchart_core::outline::{EventId, RuleId, StateId};
-use playchart_core::plan::{Expr, RESULT, Stmt};
+use playchart_core::plan::{Expr, Stmt};
 use playchart_core::runtime::{Entry, Verdict};
 
 use super::choose::Candidates;
-use super::code::{argument, by_argument, give, only_if, read, read_local, set_local};
+use super::code::{argument, by_argument, give, read, read_local, set_local};
 use super::route::{Leg, LegKind, plain};
 use super::step::Probe;
 use super::visit::Node;
@@ -137,13 +137,9 @@ impl Lowering<'_> {
         })
     }
 
-    fn first_deadline(&mut self) -> Vec<Stmt> {
-        let timers = self.for_active_rules(&self.rules_where(|rule| rule.timer().is_some()), |lowering, rule| {
-            let deadline = lowering.layout.rules[rule.index()].deadline?;
-            let earlier = give(read_local(RESULT).with(Op::WordMin, read(deadline)));
-            Some(only_if(read(deadline).with(Op::WordGt, Expr::Now), vec![earlier]))
-        });
-        [vec![give(Expr::word(NEVER))], timers].concat()
+    fn first_deadline(&self) -> Vec<Stmt> {
+        let ahead = self.layout.deadlines.iter().map(|&deadline| read(deadline).with(Op::IfLater, Expr::Now));
+        Vec::from_iter(ahead.reduce(|first, next| first.with(Op::WordMin, next)).map(give))
     }
 
     fn hear(&mut self, event: EventId) -> Vec<Stmt> {

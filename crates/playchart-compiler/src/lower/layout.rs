@@ -13,7 +13,7 @@ use playchart_core::runtime::Needs;
 
 use super::rest;
 use super::values::kind_of;
-use crate::model::{Expr, History, HookKind, Initial, Model, Move, Name, StateKind, Stmt, Trigger};
+use crate::model::{Expr, History, HookKind, Initial, Model, Move, Name, State, StateKind, Stmt, Trigger};
 
 #[derive(Clone, Copy)]
 pub(super) struct StateSlots {
@@ -49,7 +49,10 @@ pub(super) struct StateSlots {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct RuleSlots {
+    /// One of the [`Layout::deadlines`], while its state is active.
     pub deadline: Option<SlotId>,
+    /// Its deadline while its state is suspended.
+    pub paused: Option<SlotId>,
     pub spent: Option<SlotId>,
 }
 
@@ -59,6 +62,8 @@ pub(super) struct Layout {
     pub needs: Needs,
     pub states: Vec<StateSlots>,
     pub rules: Vec<RuleSlots>,
+    /// As many as there can be timers at once: states that exclude each other share them. One that is not in use is zero.
+    pub deadlines: Vec<SlotId>,
     pub inputs: Vec<SlotId>,
     pub vars: Vec<SlotId>,
     /// Where a move's argument for a variable waits while states exit.
@@ -91,8 +96,7 @@ impl Layout {
             model.vars.iter().map(|var| layout.add(kind_of(var.ty), Life::Run, first_value(&var.initial))).collect();
         layout.arguments = vec![None; model.vars.len()];
         for rule in &model.rules {
-            let slots =
-                RuleSlots { deadline: layout.word_if(rule.timer().is_some()), spent: layout.flag_if(rule.once) };
+            let slots = RuleSlots { spent: layout.flag_if(rule.once), ..RuleSlots::default() };
             layout.rules.push(slots);
             for (var, _) in rule.targets().iter().flat_map(|target| &target.args) {
                 if layout.arguments[var.index()].is_none() {
@@ -108,7 +112,32 @@ impl Layout {
             parent.has_locks |= own.has_locks;
             parent.has_updates |= own.has_updates;
         }
+        layout.add_timers(model);
         layout
+    }
+
+    fn add_timers(&mut self, model: &Model) {
+        let timers = |state: &State| state.rules.clone().filter(|&rule| model.rules[rule as usize].timer().is_some());
+        let mut most_at_once = vec![0; model.states.len()];
+        for (id, state) in model.each_state().rev() {
+            let inside = state.children.iter().map(|child| most_at_once[child.index()]);
+            most_at_once[id.index()] =
+                timers(state).count() + if model.is_parallel(id) { inside.sum() } else { inside.max().unwrap_or(0) };
+        }
+        self.deadlines = (0..most_at_once[0]).map(|_| self.add(Kind::Word, Life::Run, 0)).collect();
+        let mut first = vec![0; model.states.len()];
+        for (id, state) in model.each_state() {
+            let mut next = first[id.index()];
+            for rule in timers(state).map(|rule| rule as usize) {
+                self.rules[rule].deadline = Some(self.deadlines[next]);
+                self.rules[rule].paused = self.word_if(self.of(id).suspended.is_some());
+                next += 1;
+            }
+            for child in &state.children {
+                first[child.index()] = next;
+                next += if model.is_parallel(id) { most_at_once[child.index()] } else { 0 };
+            }
+        }
     }
 
     /// Finds what the chart uses, of the run time and of each state.

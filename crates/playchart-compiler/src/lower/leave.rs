@@ -2,7 +2,7 @@
 
 use playchart_core::observe::Signal;
 use playchart_core::ops::Op;
-use playchart_core::outline::StateId;
+use playchart_core::outline::{SlotId, StateId};
 use playchart_core::plan::{Expr, Place, Range, Stmt};
 
 use super::code::{is_zero, read, set, state_word};
@@ -37,6 +37,7 @@ impl Lowering<'_> {
         body.reverse();
         body.push(Stmt::Signal(Signal::Suspend(state)));
         body.extend(self.hook(HookKind::Suspend, state));
+        body.extend(self.timers(state).filter_map(|(deadline, paused)| Some(set(paused?, read(deadline)))));
         body.extend(self.deactivate(state));
         body.extend(slots.suspended.map(|suspended| set(suspended, Expr::boolean(true))));
         if let Some(top) = self.layout.of(self.model.state(state).parent).top {
@@ -49,6 +50,9 @@ impl Lowering<'_> {
     pub(super) fn resume(&mut self, state: StateId) -> Vec<Stmt> {
         let slots = self.layout.of(state);
         let mut body = self.unsuspend(state);
+        body.extend(
+            self.timers(state).filter_map(|(deadline, paused)| Some(set(deadline, self.delayed(state, paused?)?))),
+        );
         body.push(set(slots.cell, state_word(state)));
         body.extend(slots.woke.map(|woke| set(woke, Expr::Now)));
         body.push(Stmt::Signal(Signal::Resume(state)));
@@ -72,22 +76,30 @@ impl Lowering<'_> {
         let slots = self.layout.of(state);
         let around = if slots.region == state { StateId::CHART } else { self.model.state(state).parent };
         let mut body = vec![set(slots.cell, state_word(around))];
+        body.extend(self.timers(state).map(|(deadline, _)| set(deadline, Expr::word(0))));
         body.extend(slots.left.map(|left| set(left, Expr::Now)));
         body.extend(slots.has_left.map(|has_left| set(has_left, Expr::boolean(true))));
         body
     }
 
-    /// Takes a state off the top of its stack, and moves its `time` and timers on by as long as they stood still.
+    /// Takes a state off the top of its stack, and lets its `time` run again.
     fn unsuspend(&self, id: StateId) -> Vec<Stmt> {
         let (state, slots) = (self.model.state(id), self.layout.of(id));
         let mut body = Vec::from_iter(slots.suspended.map(|suspended| set(suspended, Expr::boolean(false))));
         body.extend(self.layout.of(state.parent).top.map(|top| set(top, slots.below.map_or(Expr::word(0), read))));
-        if let Some(left) = slots.left {
-            let deadlines = state.rules.clone().filter_map(|rule| self.layout.rules[rule as usize].deadline);
-            let shift = |moment| set(moment, Expr::Now.with(Op::WordSub, read(left)).with(Op::WordAdd, read(moment)));
-            body.extend(slots.entered.into_iter().chain(deadlines).map(shift));
-        }
+        body.extend(slots.entered.and_then(|entered| Some(set(entered, self.delayed(id, entered)?))));
         body
+    }
+
+    /// A moment of a suspended state, moved on by as long as it has stood still.
+    fn delayed(&self, state: StateId, moment: SlotId) -> Option<Expr> {
+        Some(Expr::Now.with(Op::WordSub, read(self.layout.of(state).left?)).with(Op::WordAdd, read(moment)))
+    }
+
+    /// Where each of a state's deadlines is while it is active, and while it is suspended.
+    fn timers(&self, state: StateId) -> impl Iterator<Item = (SlotId, Option<SlotId>)> {
+        let slots = self.model.state(state).rules.clone().map(|rule| self.layout.rules[rule as usize]);
+        slots.filter_map(|slots| Some((slots.deadline?, slots.paused)))
     }
 
     /// A call for each region in written order, or one for the single child.

@@ -28,6 +28,11 @@ impl Node {
         Self { state, inside }
     }
 
+    /// How many states it has, its own included.
+    pub fn size(&self) -> usize {
+        1 + self.inside.iter().map(Self::size).sum::<usize>()
+    }
+
     /// Whether two of the nodes inside can be active together. If any two can, some two neighbours can.
     pub fn has_concurrent_insides(&self, model: &Model) -> bool {
         self.inside.windows(2).any(|pair| model.is_parallel(model.common_ancestor(pair[0].state, pair[1].state)))

@@ -88,6 +88,10 @@ impl Choice {
 /// Takes the step for two answers or more.
 #[inline(never)]
 pub(super) fn step<B: Plays<G>, G: ?Sized>(chart: &B, data: &mut B::Data, work: &mut B::Work, game: &mut G) {
+    if let Some(choice) = B::choice(work) {
+        // Regions may have been asked in any order, but their rules are numbered in written order.
+        choice.chosen.sort_unstable();
+    }
     let mut next = 0;
     while let Some(&rule) = B::choice(work).and_then(|choice| choice.chosen.get(next)) {
         let force = chart.run(Entry::Legs, rule.0.into(), data, work, game) != 0;
