@@ -188,13 +188,17 @@ impl Printer<'_> {
             "event",
             &mut arms.chain(["_ => {}".into()]),
         )?;
-        let mut arms = names.input_variants.iter().zip(outline.inputs.iter()).map(|(name, input)| {
-            let SlotId(slot) = input.slot;
-            let value = match input.ty {
-                Type::Duration => "value.to_word()",
-                _ => "value",
-            };
-            format!("super::Input::{name}(value) => set_input(&mut data.s{slot}, {value}, &mut data.phase),")
+        // Inputs of one type share an arm, so that picking among them needs no branch.
+        let mut inputs: Vec<_> = names.input_variants.iter().zip(outline.inputs.iter()).collect();
+        inputs.sort_by_key(|(_, input)| input.ty as u8);
+        let mut arms = inputs.chunk_by(|a, b| a.1.ty == b.1.ty).map(|alike| {
+            let patterns = joined(alike.iter().map(|(name, _)| format!("super::Input::{name}(value)")), " | ");
+            let slots = joined(
+                alike.iter().map(|(name, input)| format!("super::Input::{name}(_) => &mut data.s{},", input.slot.0)),
+                " ",
+            );
+            let value = if alike[0].1.ty == Type::Duration { "value.to_word()" } else { "value" };
+            format!("{patterns} => set_input(match input {{ {slots} _ => return false }}, {value}, &mut data.phase),")
         });
         function("set(data: &mut Data, input: super::Input) -> bool", "input", &mut arms)?;
 

@@ -19,8 +19,8 @@ use crate::model::{HookKind, Model, Rule};
 pub(super) const IN_ORDER: [Entry; Entry::COUNT] = {
     use Entry::*;
     [
-        Poll, Update, Deadline, Restless, Choose, Hear, HasBuffer, Buffer, Take, Legs, Owe, Prepare, Leave, Block,
-        Arrive, Start, Stop, Goto,
+        Poll, Update, Deadline, Stirred, Restless, Choose, Hear, HasBuffer, Buffer, Take, Legs, Owe, Prepare, Leave,
+        Block, Arrive, Start, Stop, Goto,
     ]
 };
 
@@ -49,10 +49,9 @@ impl Lowering<'_> {
     pub(super) fn is_needed(&self, entry: Entry) -> bool {
         let needs = &self.layout.needs;
         match entry {
-            Entry::Choose | Entry::Start | Entry::Stop | Entry::Goto => true,
+            Entry::Choose | Entry::Restless | Entry::Stirred | Entry::Start | Entry::Stop | Entry::Goto => true,
             Entry::Poll => needs.polls,
-            Entry::Restless => needs.stirs,
-            Entry::Update => needs.updates,
+            Entry::Update => self.layout.of(StateId::CHART).has_updates,
             Entry::Deadline => needs.timers,
             Entry::Hear => needs.listens,
             Entry::HasBuffer | Entry::Buffer => needs.held,
@@ -68,6 +67,7 @@ impl Lowering<'_> {
             Entry::Poll => self.choose(None),
             Entry::Update => self.update(),
             Entry::Restless => self.restless(),
+            Entry::Stirred => self.stirred(),
             Entry::Deadline => self.first_deadline(),
             Entry::Choose => self.dispatch(),
             Entry::Hear => [zero(), self.by_event(Vec::new(), Self::hear)].concat(),

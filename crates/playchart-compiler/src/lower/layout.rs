@@ -177,18 +177,16 @@ impl Layout {
         let timers = model.rules.iter().any(|rule| rule.timer().is_some());
         let buffers = model.events.iter().any(|event| event.buffer.is_some());
         self.has_deadlines = timers || buffers;
+        let polls = model.rules.iter().any(|rule| !matches!(rule.trigger, Trigger::On(_)));
+        let held = buffers || model.states.iter().any(|state| !state.defers.is_empty());
         self.needs = Needs {
             clock: self.has_deadlines || uses.iter().any(|uses| uses.time || uses.since),
             timers,
-            polls: model.rules.iter().any(|rule| !matches!(rule.trigger, Trigger::On(_))),
-            watches: model.rules.iter().any(|rule| matches!(rule.trigger, Trigger::WhenFor(_))),
+            polls,
             listens: model.rules.iter().any(|rule| rule.listens),
-            updates: model.states.iter().any(|state| state.has_hook(HookKind::Update)),
-            asks: rest::asks(model),
-            stirs: rest::stirs(model),
-            ticks_unsettle: rest::ticks_unsettle(model),
+            asks: rest::asks(model, polls, held),
             queue,
-            held: buffers || model.states.iter().any(|state| !state.defers.is_empty()),
+            held,
             choice: false,
             finishes: model.states[0].children.iter().any(|&child| model.state(child).kind == StateKind::Final),
             snap: model.counts_frames.then_some(model.frame),

@@ -85,7 +85,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn owe(&mut self, leg: Leg) -> Vec<Stmt> {
-        if !(self.layout.has_deadlines && self.layout.needs.updates) {
+        if !(self.layout.has_deadlines && self.layout.of(StateId::CHART).has_updates) {
             return Vec::new();
         }
         let updates = self.call(Job::ProbeWay(Probe::OwedUpdates, leg.state));

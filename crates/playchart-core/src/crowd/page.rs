@@ -9,7 +9,7 @@ use super::awake::{Awake, BATCH, Batch};
 use super::{Columns, Tick};
 use crate::error::{Error, Fault};
 use crate::ops::NEVER;
-use crate::runtime::{self, Backend, Phase, Plays, Rest};
+use crate::runtime::{self, Backend, Phase, Plays};
 
 /// How many agents a page holds.
 pub const PAGE: usize = 64 * 64;
@@ -28,8 +28,8 @@ pub struct Page<B: Columns> {
     pub(super) faults: Vec<(Agent, Error)>,
 }
 
-/// How an agent's tick ended.
-type Ended = (Option<Fault>, Rest);
+/// How an agent's tick ended: its fault, and until when it sleeps unless it stays awake.
+type Ended = (Option<Fault>, Option<u64>);
 
 #[inline(always)]
 fn has_deadlines<B: Backend>(chart: &B) -> bool {
@@ -86,15 +86,22 @@ impl<B: Columns> Page<B> {
 
     /// Notes how a visit to a row ended, and says whether the next tick must visit it.
     #[inline(always)]
-    fn record(&mut self, chart: &B, worker: &mut B::Worker, row: usize, fault: Option<Fault>, rest: Rest) -> bool {
+    fn record(
+        &mut self,
+        chart: &B,
+        worker: &mut B::Worker,
+        row: usize,
+        fault: Option<Fault>,
+        sleep: Option<u64>,
+    ) -> bool {
         // A restless agent needs no alarm, and one that is left over only wakes it once too often.
-        if has_deadlines(chart) && !rest.restless {
-            self.alarms.set(row, rest.deadline);
+        if let Some(deadline) = sleep.filter(|_| has_deadlines(chart)) {
+            self.alarms.set(row, deadline);
         }
         if let Some(fault) = fault {
             self.report(chart, worker, row, fault);
         }
-        rest.restless
+        sleep.is_none()
     }
 
     #[cold]
@@ -118,12 +125,12 @@ impl<B: Columns> Page<B> {
         B: Plays<G>,
     {
         game.act_for(self.agent(chart, row), self.first as usize + row);
-        let (result, rest) = chart.lend(&mut self.machines, row, worker, |data, work| {
+        let (result, sleep) = chart.lend(&mut self.machines, row, worker, |data, work| {
             runtime::set_time::<B>(work, now, 0);
             let result = call(data, work, game);
-            (B::take_late_fault(work).map_or(result, Err), runtime::rest(chart, data, work, game))
+            (B::take_late_fault(work).map_or(result, Err), runtime::sleeps_until(chart, data, work, game))
         });
-        if self.record(chart, worker, row, result.as_ref().err().copied(), rest) {
+        if self.record(chart, worker, row, result.as_ref().err().copied(), sleep) {
             self.awake.add(row)
         } else {
             self.awake.remove(row)
@@ -176,8 +183,8 @@ impl<B: Columns> Page<B> {
         B: Plays<G>,
     {
         game.act_for(self.agent(chart, row), offset + row);
-        let (fault, rest) = tick_one(chart, &mut self.machines, row, worker, game, tick);
-        if !self.record(chart, worker, row, fault, rest) {
+        let (fault, sleep) = tick_one(chart, &mut self.machines, row, worker, game, tick);
+        if !self.record(chart, worker, row, fault, sleep) {
             self.awake.remove(row);
         }
     }
@@ -204,7 +211,7 @@ impl<B: Columns> Page<B> {
             };
             match ended {
                 None => self.tick_row(chart, worker, game, tick, offset, row),
-                Some((fault, rest)) if self.record(chart, worker, row, fault, rest) => {}
+                Some((fault, sleep)) if self.record(chart, worker, row, fault, sleep) => {}
                 Some(_) => self.awake.remove(row),
             }
             rows.start = row + 1;
@@ -238,12 +245,8 @@ fn tick_one<B: Columns + Plays<G>, G: ?Sized>(
         #[inline(always)]
         |data, work| {
             runtime::set_time::<B>(work, tick.start, 0);
-            let result = runtime::tick_fully(chart, data, work, game, tick.dt);
-            let rest = match result {
-                Ok(Some(rest)) => rest,
-                _ => runtime::rest(chart, data, work, game),
-            };
-            (B::take_late_fault(work).or(result.err()), rest)
+            let result = runtime::tick(chart, data, work, game, tick.dt);
+            (B::take_late_fault(work).or(result.err()), runtime::sleeps_until(chart, data, work, game))
         },
     )
 }
@@ -268,7 +271,7 @@ fn tick_while_busy<B: Columns + Plays<G>, G: CrowdGame + ?Sized>(
         }
         game.act_for(agent_at(chart, machines, first, row), offset + row);
         let ended = tick_one(chart, machines, row, worker, game, tick);
-        if ended.0.is_some() || !ended.1.restless {
+        if ended != (None, None) {
             return Some((row, Some(ended)));
         }
     }

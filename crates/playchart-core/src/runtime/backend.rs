@@ -22,6 +22,9 @@ pub enum Entry {
     /// Gives one if a tick can do something even with no deadline and no changed input. Its argument says whether
     /// events are held.
     Restless,
+    /// Gives one if the tick of the given length, which has just ended, may have made some rule ready other than by a
+    /// deadline.
+    Stirred,
     /// Gives the end of the given event's buffer, counted from now; zero if it has none.
     Buffer,
     /// Gives one if the given event has a buffer.
@@ -89,18 +92,10 @@ pub struct Needs {
     pub timers: bool,
     /// It has `when`, `after` or `every` rules.
     pub polls: bool,
-    /// It has a `when ... for`, whose timer can be set with no step.
-    pub watches: bool,
     /// It has `also on` rules.
     pub listens: bool,
-    /// It has an `update`.
-    pub updates: bool,
-    /// Some condition asks a query, whose answer may change between any two calls.
+    /// A settle may ask a query, whose answer may change between any two calls.
     pub asks: bool,
-    /// It can be restless.
-    pub stirs: bool,
-    /// A tick can make a rule ready with no deadline: by `time`, a query or what an `update` does.
-    pub ticks_unsettle: bool,
     /// It raises events.
     pub queue: bool,
     /// It defers or buffers events.
@@ -121,12 +116,8 @@ impl Needs {
         clock: false,
         timers: false,
         polls: false,
-        watches: false,
         listens: false,
-        updates: false,
         asks: false,
-        stirs: false,
-        ticks_unsettle: false,
         queue: false,
         held: false,
         choice: false,
@@ -153,8 +144,6 @@ impl Needs {
 pub enum Phase {
     /// Settled and idle.
     Running,
-    /// The same, and its [`Clock::rest`] is up to date.
-    Resting,
     /// Running, but a fault cut its last settle short.
     Faulted,
     /// An input has changed since it settled.
@@ -177,7 +166,7 @@ impl Phase {
     #[inline]
     pub(crate) fn from_byte(byte: u8) -> Self {
         use Phase::*;
-        let phases = [Running, Resting, Faulted, Stale, Unstarted, Stopped, Finished, Busy, Finishing];
+        let phases = [Running, Faulted, Stale, Unstarted, Stopped, Finished, Busy, Finishing];
         phases.get(usize::from(byte)).copied().unwrap_or(Busy)
     }
 
@@ -185,7 +174,7 @@ impl Phase {
     #[inline]
     pub const fn status(self) -> Status {
         match self {
-            Self::Running | Self::Resting | Self::Faulted | Self::Stale => Status::Running,
+            Self::Running | Self::Faulted | Self::Stale => Status::Running,
             Self::Unstarted => Status::Unstarted,
             Self::Stopped => Status::Stopped,
             Self::Finished => Status::Finished,

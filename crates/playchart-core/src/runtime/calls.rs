@@ -61,17 +61,12 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     /// Starts or settles the machine if it needs that first, and says whether it is running.
     #[inline(always)]
     pub fn ready(&mut self) -> Result<bool, Fault> {
-        if is_settled(self.needs, B::phase(self.data)) {
+        if B::phase(self.data) == Phase::Running {
             Ok(true)
         } else {
             catch_up(self.chart, self.data, self.work, self.game)
         }
     }
-}
-
-#[inline(always)]
-fn is_settled(needs: &Needs, phase: Phase) -> bool {
-    phase == Phase::Running || (needs.clock && phase == Phase::Resting)
 }
 
 #[inline(never)]
@@ -82,9 +77,9 @@ fn catch_up<B: Plays<G>, G: ?Sized>(
     game: &mut G,
 ) -> Result<bool, Fault> {
     match B::phase(data) {
-        Phase::Stale => Call::new(chart, data, work, game).guarded(Call::settle).map(drop)?,
+        Phase::Stale => Call::new(chart, data, work, game).guarded(Call::settle)?,
         Phase::Unstarted | Phase::Busy | Phase::Finishing => begin(chart, data, work, game)?,
-        Phase::Running | Phase::Resting | Phase::Faulted | Phase::Stopped | Phase::Finished => {}
+        Phase::Running | Phase::Faulted | Phase::Stopped | Phase::Finished => {}
     }
     Ok(B::phase(data).status() == Status::Running)
 }
@@ -117,7 +112,7 @@ pub(crate) fn begin<B: Plays<G>, G: ?Sized>(
         Status::Unstarted | Status::Stopped | Status::Finished => Call::new(chart, data, work, game).guarded(|call| {
             chart.reset(call.data);
             call.run(Entry::Start, 0);
-            call.settle().map(drop)
+            call.settle()
         }),
     }
 }
@@ -152,7 +147,7 @@ pub fn send<B: Plays<G>, G: ?Sized>(
     event: EventId,
     fill: impl FnOnce(&mut [u64]),
 ) -> Result<Outcome, Fault> {
-    if !is_settled(needs, B::phase(data)) {
+    if B::phase(data) != Phase::Running {
         // Leaving by a call, rather than making one and going on, spares the usual way from saving registers.
         return catch_up_and_send(chart, data, work, game, event, fill);
     }
@@ -182,7 +177,7 @@ fn catch_up_and_send<B: Plays<G>, G: ?Sized>(
 #[inline(always)]
 pub fn set_input<T: Word>(slot: &mut T, value: T, phase: &mut Phase) -> bool {
     let stale = (core::mem::replace(slot, value).to_word() != value.to_word())
-        & matches!(*phase, Phase::Running | Phase::Resting | Phase::Faulted);
+        & matches!(*phase, Phase::Running | Phase::Faulted);
     if stale {
         *phase = Phase::Stale;
     }
@@ -203,6 +198,6 @@ pub fn goto<B: Plays<G>, G: ?Sized>(
     }
     call.guarded(|call| {
         call.run(Entry::Goto, state.0.into());
-        call.settle().map(drop)
+        call.settle()
     })
 }

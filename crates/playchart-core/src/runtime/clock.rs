@@ -1,7 +1,6 @@
 //! Game time.
 
 use super::Backend;
-use crate::ops::NEVER;
 
 /// A machine's time, in nanoseconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,23 +9,12 @@ pub struct Clock {
     pub now: u64,
     /// How much of the tick has passed while it stops at a deadline; zero at any other time.
     pub elapsed: u64,
-    /// What a lone machine last found out about the ticks to come.
-    pub rest: Rest,
-}
-
-/// When a tick can next do something to a machine that is left alone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rest {
-    /// Any tick can.
-    pub(crate) restless: bool,
-    /// The first deadline that is later than now.
-    pub(crate) deadline: u64,
 }
 
 impl Clock {
     /// At zero.
     pub const fn new() -> Self {
-        Self { now: 0, elapsed: 0, rest: Rest { restless: true, deadline: NEVER } }
+        Self { now: 0, elapsed: 0 }
     }
 }
 

@@ -3,17 +3,19 @@
 use alloc::vec::Vec;
 
 use crate::error::Fault;
-use crate::ops::NEVER;
+use crate::ops::{NEVER, if_later};
 use crate::outline::EventId;
 
 const LIMIT: usize = 256;
 
 /// The held events, oldest first.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Held {
     events: Vec<Waiting>,
     /// The values of all of them, in the same order.
     values: Vec<u64>,
+    /// The first end of a buffer, which every tick asks for.
+    earliest: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,21 +30,28 @@ struct Waiting {
     on_trial: bool,
 }
 
+impl Default for Held {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Clone for Held {
     fn clone(&self) -> Self {
-        Self { events: self.events.clone(), values: self.values.clone() }
+        Self { events: self.events.clone(), values: self.values.clone(), earliest: self.earliest }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.events.clone_from(&source.events);
         self.values.clone_from(&source.values);
+        self.earliest = source.earliest;
     }
 }
 
 impl Held {
     /// No events.
     pub const fn new() -> Self {
-        Self { events: Vec::new(), values: Vec::new() }
+        Self { events: Vec::new(), values: Vec::new(), earliest: NEVER }
     }
 
     /// Drops the events of these names, oldest first, telling `dropped` of each.
@@ -53,9 +62,11 @@ impl Held {
     }
 
     /// Forgets every event.
+    #[inline]
     pub fn clear(&mut self) {
         self.events.clear();
         self.values.clear();
+        self.earliest = NEVER;
     }
 
     #[inline]
@@ -63,12 +74,16 @@ impl Held {
         self.events.len()
     }
 
+    #[inline]
     pub(super) fn hold(&mut self, event: EventId, values: &[u64], until: u64, deferred: bool) -> Result<(), Fault> {
         if self.events.len() == LIMIT {
             return Err(Fault::TooManyHeld);
         }
         self.events.push(Waiting { event, value_count: values.len() as u32, until, deferred, on_trial: false });
-        self.values.extend_from_slice(values);
+        if !values.is_empty() {
+            self.values.extend_from_slice(values);
+        }
+        self.earliest = self.earliest.min(if_later(until, 0));
         Ok(())
     }
 
@@ -89,7 +104,11 @@ impl Held {
     /// The first end of a buffer that is later than `now`.
     #[inline]
     pub(super) fn deadline(&self, now: u64) -> u64 {
-        self.events.iter().map(|held| held.until).filter(|&until| until > now).min().unwrap_or(NEVER)
+        if self.earliest > now { self.earliest } else { self.first_end_after(now) }
+    }
+
+    fn first_end_after(&self, moment: u64) -> u64 {
+        self.events.iter().fold(NEVER, |first, held| first.min(if_later(held.until, moment)))
     }
 
     /// Starts to try the event at `at`, and puts its values in `values`.
@@ -127,10 +146,22 @@ impl Held {
         start..start + self.events[at].value_count as usize
     }
 
+    #[inline]
     fn remove(&mut self, at: usize) -> EventId {
+        if self.events.len() > 1 {
+            return self.remove_among_others(at);
+        }
+        let event = self.events[at].event;
+        self.clear();
+        event
+    }
+
+    fn remove_among_others(&mut self, at: usize) -> EventId {
         if self.events[at].value_count > 0 {
             self.values.drain(self.value_range(at));
         }
-        self.events.remove(at).event
+        let event = self.events.remove(at).event;
+        self.earliest = self.first_end_after(0);
+        event
     }
 }

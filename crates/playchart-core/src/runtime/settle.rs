@@ -124,9 +124,8 @@ impl<'a, B: Plays<G>, G: ?Sized> Call<'a, B, G> {
         self.needs.finishes && B::phase(self.data) == Phase::Finishing
     }
 
-    /// Says whether a step was taken or an event offered.
     #[inline(always)]
-    pub fn settle(&mut self) -> Result<bool, Fault> {
+    pub fn settle(&mut self) -> Result<(), Fault> {
         if self.needs.settles() {
             return if B::IS_SMALL {
                 rounds(self.chart, self.data, self.work, self.game)
@@ -136,9 +135,8 @@ impl<'a, B: Plays<G>, G: ?Sized> Call<'a, B, G> {
         }
         if self.is_finishing() {
             exit_all(self.chart, self.data, self.work, self.game, Phase::Finished);
-            return Ok(true);
         }
-        Ok(false)
+        Ok(())
     }
 }
 
@@ -148,7 +146,7 @@ fn shared_rounds<B: Plays<G>, G: ?Sized>(
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
-) -> Result<bool, Fault> {
+) -> Result<(), Fault> {
     rounds(chart, data, work, game)
 }
 
@@ -158,13 +156,13 @@ fn rounds<B: Plays<G>, G: ?Sized>(
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
-) -> Result<bool, Fault> {
+) -> Result<(), Fault> {
     let mut call = Call::new(chart, data, work, game);
-    let (mut steps, mut busy) = (0, false);
+    let mut steps = 0;
     loop {
         if call.is_finishing() {
             exit_all(chart, call.data, call.work, call.game, Phase::Finished);
-            return Ok(true);
+            return Ok(());
         }
         if steps > MOST_STEPS {
             return Err(Fault::Unsettled);
@@ -179,16 +177,14 @@ fn rounds<B: Plays<G>, G: ?Sized>(
         if !verdict.is_step() {
             if let Some(event) = chart.queue(call.data, call.work).and_then(|(queue, values)| queue.pop(values)) {
                 call.offer(event, count)?;
-                busy = true;
                 continue;
             }
             verdict = call.retry_held();
             if !verdict.is_step() {
-                return Ok(busy);
+                return Ok(());
             }
         }
         count(call.work, verdict);
-        busy = true;
     }
 }
 
@@ -208,7 +204,7 @@ fn record<B: super::Backend>(work: &mut B::Work, verdict: Verdict, first: bool) 
     }
 }
 
-#[inline(never)]
+#[inline]
 fn hold<B: Plays<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
