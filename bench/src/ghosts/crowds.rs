@@ -43,7 +43,7 @@ impl<T> CrowdGame for Maze<'_, T> {
     }
 
     fn prefetch(&self, index: usize) {
-        std::hint::black_box(self.bodies[index].checksum.0);
+        prefetch_index::prefetch_index(&*self.bodies, index);
     }
 }
 

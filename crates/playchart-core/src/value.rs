@@ -172,6 +172,16 @@ pub trait Word: Copy {
     fn from_word(word: u64) -> Self;
 }
 
+#[inline(always)]
+fn nanoseconds(duration: Duration) -> u64 {
+    // Every tick passes here, and this much cannot overflow.
+    if duration.as_secs() <= u32::MAX.into() {
+        return duration.as_secs() * 1_000_000_000 + u64::from(duration.subsec_nanos());
+    }
+    core::hint::cold_path();
+    u64::try_from(duration.as_nanos()).unwrap_or(u64::MAX)
+}
+
 macro_rules! words {
     ($($rust:ty: |$value:ident| $to:expr, |$word:ident| $from:expr;)*) => {$(
         impl Word for $rust {
@@ -195,7 +205,7 @@ words! {
     i32: |value| value.cast_unsigned().into(), |word| word as i32;
     f32: |value| value.to_bits().into(), |word| f32::from_bits(word as u32);
     u64: |value| value, |word| word;
-    Duration: |value| u64::try_from(value.as_nanos()).unwrap_or(u64::MAX), |word| Duration::from_nanos(word);
+    Duration: |value| nanoseconds(value), |word| Duration::from_nanos(word);
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Choosing rules: `force` rules from the outside in, then all else from the inside out.
 
+use std::collections::BTreeMap;
+
 use playchart_core::observe::Signal;
 use playchart_core::ops::{NEVER, Op};
 use playchart_core::outline::{EventId, RuleId, StateId};
@@ -85,7 +87,7 @@ impl Lowering<'_> {
 
     /// The answers of nodes that can be active at once.
     ///
-    /// Nearly always one answers at most. So the one with the most states is asked last, and if the others were silent it
+    /// Nearly always one answers at most. So the region with the most states is asked last, and if the others were silent it
     /// takes its rule on the spot. That doubles its code, so it is done only at the outermost place.
     fn answer_together(&mut self, node: &Node, candidates: &Candidates, asker: Asker) -> Vec<Stmt> {
         let gathered = self.local();
@@ -93,18 +95,20 @@ impl Lowering<'_> {
             let region = Asker { end: lowering.label(), gathered: Some(gathered), may_copy: false };
             vec![Stmt::Block(region.end, lowering.answer(inner, candidates, region))]
         };
-        let busiest =
-            node.inside.iter().max_by_key(|inner| inner.size()).filter(|_| asker.may_copy).map(|inner| inner.state);
+        let cell = |lowering: &Self, inner: &Node| lowering.layout.of(inner.state).cell;
+        let mut sizes = BTreeMap::new();
+        node.inside.iter().for_each(|inner| *sizes.entry(cell(self, inner)).or_insert(0) += inner.size());
+        let busiest = sizes.into_iter().max_by_key(|&(_, size)| size).filter(|_| asker.may_copy).map(|(cell, _)| cell);
         let mut body = vec![set_local(gathered, Expr::word(Verdict::NONE.0))];
         body.extend(self.for_active_insides(node, |lowering, inner| {
-            if Some(inner.state) == busiest { Vec::new() } else { gather(lowering, inner) }
+            if Some(cell(lowering, inner)) == busiest { Vec::new() } else { gather(lowering, inner) }
         }));
         let mut answered = self.for_active_insides(node, |lowering, inner| {
-            if Some(inner.state) == busiest { gather(lowering, inner) } else { Vec::new() }
+            if Some(cell(lowering, inner)) == busiest { gather(lowering, inner) } else { Vec::new() }
         });
         answered.extend(deliver(asker, read_local(gathered)));
         body.push(only_if(is_set(gathered), answered));
-        body.extend(self.for_active_insides(node, |lowering, inner| match Some(inner.state) == busiest {
+        body.extend(self.for_active_insides(node, |lowering, inner| match Some(cell(lowering, inner)) == busiest {
             true => lowering.answer(inner, candidates, Asker { may_copy: false, ..asker }),
             false => Vec::new(),
         }));

@@ -7,7 +7,7 @@ use playchart_core::plan::{self, ARGUMENT};
 use super::Lowering;
 use super::code::{argument, give, is_set, only_if, read};
 use super::visit::Node;
-use crate::model::{Expr, HookKind, Model, State, Stmt};
+use crate::model::{Expr, HookKind, Model, Rule, State, Stmt};
 
 /// Up to this many thresholds are simply all tested in every tick, which is quicker than asking which states are active.
 const FEW_THRESHOLDS: usize = 8;
@@ -54,10 +54,16 @@ fn threshold(value: &Expr) -> Option<(Expr, u64)> {
     Some((age.clone(), limit.constant()?))
 }
 
+/// Whether time can only turn a guard false, as with `since(Ground) < 80ms`. That never lets a held event through.
+fn is_window(guard: &Expr) -> bool {
+    matches!(guard, Expr::Chain(age, links) if is_age(age) && matches!(links[..], [(Op::WordLt | Op::WordLe, Some(Expr::Const(..)))]))
+}
+
 /// The conditions of a state that a settle looks at: all of them if events are held, else those of polled rules.
 fn conditions<'a>(model: &'a Model, state: &'a State, polls: bool, holds: bool) -> impl Iterator<Item = &'a Expr> {
     let rules = model.rules[state.rules.start as usize..state.rules.end as usize].iter();
-    let tried = rules.filter(move |rule| rule.events().is_empty() || (holds && !rule.listens));
+    let is_retried = move |rule: &Rule| holds && !rule.listens && !rule.condition.as_ref().is_some_and(is_window);
+    let tried = rules.filter(move |rule| rule.events().is_empty() || is_retried(rule));
     tried.filter_map(|rule| rule.condition.as_ref()).chain(state.lock.as_ref().filter(|_| polls || holds))
 }
 

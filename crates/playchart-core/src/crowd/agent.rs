@@ -22,10 +22,12 @@ impl Agent {
         (self.generation as u64) << 32 | self.index as u64
     }
 
-    /// The handle that gave this number. Any other number gives one that a crowd checks like any handle.
+    /// The handle that gave this number. Zero, like any number that no handle of a crowd gave, is stale there.
     #[inline]
     pub const fn from_bits(bits: u64) -> Self {
-        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+        let generation = (bits >> 32) as u32;
+        // An even generation is an empty row's, and no row ever has the largest.
+        Self { index: bits as u32, generation: if generation % 2 == 1 { generation } else { u32::MAX } }
     }
 }
 
@@ -39,8 +41,8 @@ pub trait CrowdGame {
 
     /// A hint that a tick will soon act for the agent at `index`, among others that lie far apart.
     ///
-    /// Reading that agent's data here, through [`black_box`](core::hint::black_box), lets the cache misses of many
-    /// agents overlap. It pays once the game's arrays outgrow the cache.
+    /// A prefetch instruction for that agent's data here hides its cache miss behind the visits before it. That pays
+    /// once the game's arrays outgrow the cache.
     #[inline]
     fn prefetch(&self, index: usize) {
         _ = index;

@@ -7,7 +7,7 @@
 
 use alloc::vec::Vec;
 
-use super::awake::Awake;
+use super::awake::{Awake, gather};
 use crate::ops::NEVER;
 
 /// A step is 2 to this power nanoseconds.
@@ -29,10 +29,7 @@ impl Stamps {
     fn take_due(&mut self, limit: Stamp) -> (u64, Stamp) {
         let due = self.0.map(|stamp| u8::from(stamp <= limit));
         self.0 = self.0.map(|stamp| if stamp <= limit { UNSET } else { stamp });
-        // The product gathers the low bits of eight bytes in its top byte.
-        let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let bits = due.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gather(bytes));
-        (bits, self.0.into_iter().fold(UNSET, Stamp::min))
+        (gather(due), self.0.into_iter().fold(UNSET, Stamp::min))
     }
 }
 
@@ -82,13 +79,13 @@ impl Alarms {
         let (words, _) = self.bounds.take_due(limit);
         // A first look at both cache lines of all that the tick will use lets their misses overlap.
         let first_look =
-            ones(words | awake.summary).fold(0, |all, word| all ^ self.stamps[word].0[0] ^ self.stamps[word].0[32]);
+            ones(words | awake.summary()).fold(0, |all, word| all ^ self.stamps[word].0[0] ^ self.stamps[word].0[32]);
         core::hint::black_box(first_look);
         for word in ones(words) {
             let (due, bound) = self.stamps[word].take_due(limit);
             self.bounds.0[word] = bound;
             awake.words[word] |= due;
-            awake.summary |= u64::from(due != 0) << word;
+            awake.maybe_any |= due != 0;
         }
         if limit >= 0 {
             // Half of the range has gone by. Every stamp that is left is above the limit.

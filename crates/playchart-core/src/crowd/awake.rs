@@ -3,33 +3,43 @@
 use core::hint::select_unpredictable;
 use core::ops::Range;
 
-/// One bit for each row, and above those one for each word that has any set.
+/// How many scattered rows a [`Cursor`] gives at once.
+pub(super) const BATCH: usize = 64;
+
+/// One bit for each row.
 #[derive(Clone, Debug)]
 pub(super) struct Awake {
-    pub summary: u64,
+    /// If false, no bit is set.
+    pub maybe_any: bool,
     pub words: [u64; 64],
 }
 
 impl Awake {
-    pub const NONE: Self = Self { summary: 0, words: [0; 64] };
+    pub const NONE: Self = Self { maybe_any: false, words: [0; 64] };
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, row: usize) {
         self.words[row / 64 % 64] |= 1 << (row % 64);
-        self.summary |= 1 << (row / 64 % 64);
+        self.maybe_any = true;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, row: usize) {
-        let word = row / 64 % 64;
-        self.words[word] &= !(1 << (row % 64));
-        self.summary &= !(u64::from(self.words[word] == 0) << word);
+        self.words[row / 64 % 64] &= !(1 << (row % 64));
+    }
+
+    /// A bit for each word that has any set.
+    #[inline]
+    pub fn summary(&self) -> u64 {
+        gather(self.words.map(|word| u8::from(word != 0)))
     }
 
     /// Goes through the rows that are set now. Those that it has given may be removed meanwhile.
     #[inline]
-    pub fn cursor(&self) -> Cursor {
-        Cursor { words: self.summary, bits: self.words[self.summary.trailing_zeros() as usize % 64] }
+    pub fn cursor(&mut self) -> Cursor {
+        let words = self.summary();
+        self.maybe_any = words != 0;
+        Cursor { words, bits: self.words[words.trailing_zeros() as usize % 64] }
     }
 
     pub fn len(&self) -> usize {
@@ -37,9 +47,13 @@ impl Awake {
     }
 }
 
-/// How many rows a [`Cursor`] gives at once.
-pub(super) const BATCH: usize = 64;
-
+/// One bit from each byte, which is zero or one.
+#[inline(always)]
+pub(super) fn gather(bytes: [u8; 64]) -> u64 {
+    // The product has the low bits of eight bytes in its top byte.
+    let eight = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | eight(bytes))
+}
 pub(super) enum Batch<'a> {
     /// Whole words.
     Run(Range<usize>),

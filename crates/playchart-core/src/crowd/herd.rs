@@ -94,7 +94,7 @@ impl<B: Columns> Herd<B> {
     fn locate(&self, agent: Agent) -> Result<(usize, usize), Fault> {
         let (page, row) = (agent.index() / PAGE, agent.index() % PAGE);
         match self.pages.get(page).map(|page| self.chart.generation(&page.machines, row)) {
-            Some(generation) if generation.get() == agent.generation && generation.is_occupied() => Ok((page, row)),
+            Some(generation) if generation.get() == agent.generation => Ok((page, row)),
             _ => Err(Fault::UnknownAgent),
         }
     }

@@ -13,6 +13,8 @@ use crate::runtime::{self, Backend, Phase, Plays};
 
 /// How many agents a page holds.
 pub const PAGE: usize = 64 * 64;
+/// How many visits ahead the game is told of an agent.
+const LOOKAHEAD: usize = 8;
 
 /// Some agents with consecutive indices.
 #[derive(Clone, Debug)]
@@ -140,7 +142,7 @@ impl<B: Columns> Page<B> {
 
     /// Whether a tick would surely visit no agent.
     pub fn is_asleep(&self, tick: Tick) -> bool {
-        self.awake.summary == 0 && !self.alarms.may_ring(tick.end())
+        !self.awake.maybe_any && !self.alarms.may_ring(tick.end())
     }
 
     /// Ticks the agents that have something to do. `offset` is where the first row is in the game's arrays.
@@ -158,12 +160,19 @@ impl<B: Columns> Page<B> {
         if has_deadlines(chart) && self.alarms.may_ring(tick.end()) {
             self.alarms.ring(tick.end(), &mut self.awake);
         }
+        if !self.awake.maybe_any {
+            return;
+        }
         let (mut cursor, mut scattered) = (self.awake.cursor(), [0; BATCH]);
         while let Some(batch) = cursor.next_batch(&self.awake, &mut scattered) {
             match batch {
                 Batch::Scattered(rows) => {
-                    self.warm(chart, game, offset, rows);
-                    rows.iter().for_each(|&row| self.tick_row(chart, worker, game, tick, offset, row.into()));
+                    self.warm(chart, rows);
+                    rows.iter().take(LOOKAHEAD).for_each(|&row| game.prefetch(offset + usize::from(row)));
+                    for (at, &row) in rows.iter().enumerate() {
+                        game.prefetch(offset + usize::from(rows[(at + LOOKAHEAD).min(rows.len() - 1)]));
+                        self.tick_row(chart, worker, game, tick, offset, row.into());
+                    }
                 }
                 Batch::Run(rows) => self.tick_run(chart, worker, game, tick, offset, rows),
             }
@@ -220,12 +229,8 @@ impl<B: Columns> Page<B> {
 
     /// Reads a little of each row in a loop with no branch on it, so that their cache misses overlap.
     #[inline(always)]
-    fn warm<G: CrowdGame + ?Sized>(&self, chart: &B, game: &G, offset: usize, rows: &[u16]) {
-        let read = |all, &row: &u16| {
-            game.prefetch(offset + usize::from(row));
-            all ^ chart.phase_at(&self.machines, row.into()) as u8
-        };
-        core::hint::black_box(rows.iter().fold(0, read));
+    fn warm(&self, chart: &B, rows: &[u16]) {
+        core::hint::black_box(rows.iter().fold(0, |all, &row| all ^ chart.phase_at(&self.machines, row.into()) as u8));
     }
 }
 

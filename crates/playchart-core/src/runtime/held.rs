@@ -16,6 +16,8 @@ pub struct Held {
     values: Vec<u64>,
     /// The first end of a buffer, which every tick asks for.
     earliest: u64,
+    /// The [`bit`] of each event, so that most offers need no search.
+    bits: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,11 @@ struct Waiting {
     on_trial: bool,
 }
 
+#[inline]
+fn bit(event: EventId) -> u64 {
+    1 << (event.0 % 64)
+}
+
 impl Default for Held {
     fn default() -> Self {
         Self::new()
@@ -38,20 +45,20 @@ impl Default for Held {
 
 impl Clone for Held {
     fn clone(&self) -> Self {
-        Self { events: self.events.clone(), values: self.values.clone(), earliest: self.earliest }
+        Self { events: self.events.clone(), values: self.values.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.events.clone_from(&source.events);
         self.values.clone_from(&source.values);
-        self.earliest = source.earliest;
+        (self.earliest, self.bits) = (source.earliest, source.bits);
     }
 }
 
 impl Held {
     /// No events.
     pub const fn new() -> Self {
-        Self { events: Vec::new(), values: Vec::new(), earliest: NEVER }
+        Self { events: Vec::new(), values: Vec::new(), earliest: NEVER, bits: 0 }
     }
 
     /// Drops the events of these names, oldest first, telling `dropped` of each.
@@ -66,7 +73,7 @@ impl Held {
     pub fn clear(&mut self) {
         self.events.clear();
         self.values.clear();
-        self.earliest = NEVER;
+        (self.earliest, self.bits) = (NEVER, 0);
     }
 
     #[inline]
@@ -84,13 +91,16 @@ impl Held {
             self.values.extend_from_slice(values);
         }
         self.earliest = self.earliest.min(if_later(until, 0));
+        self.bits |= bit(event);
         Ok(())
     }
 
     /// A new press replaces one that only waits in its buffer.
     #[inline]
     pub(super) fn forget_buffered(&mut self, event: EventId) {
-        while let Some(at) = self.events.iter().position(|held| held.event == event && !held.deferred) {
+        while self.bits & bit(event) != 0
+            && let Some(at) = self.events.iter().position(|held| held.event == event && !held.deferred)
+        {
             self.remove(at);
         }
     }
@@ -162,6 +172,7 @@ impl Held {
         }
         let event = self.events.remove(at).event;
         self.earliest = self.first_end_after(0);
+        self.bits = self.events.iter().fold(0, |bits, held| bits | bit(held.event));
         event
     }
 }

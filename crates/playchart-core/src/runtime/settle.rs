@@ -204,7 +204,7 @@ fn record<B: super::Backend>(work: &mut B::Work, verdict: Verdict, first: bool) 
     }
 }
 
-#[inline]
+#[inline(always)]
 fn hold<B: Plays<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,

@@ -19,6 +19,13 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
         self.held().map_or(timer, |(held, _)| timer.min(held.deadline(now)))
     }
 
+    /// The last settle is left out where it could only find nothing.
+    #[inline(always)]
+    fn end_tick(&mut self, dt: u64, due: bool) -> Result<(), Fault> {
+        self.run(Entry::Update, dt);
+        if due || self.run(Entry::Stirred, dt) != 0 { self.settle() } else { Ok(()) }
+    }
+
     /// Settles at each deadline before `end`, and says whether there is one at `end` itself.
     #[inline(always)]
     fn pass_deadlines(&mut self, start: u64, end: u64) -> Result<bool, Fault> {
@@ -44,7 +51,7 @@ pub(crate) fn snap(needs: &Needs, dt: u64) -> u64 {
     needs.snap.filter(|frame| frame.abs_diff(dt) <= FRAME_TOLERANCE).unwrap_or(dt)
 }
 
-/// Moves game time on by `dt` nanoseconds. The last settle is left out where it could only find nothing.
+/// Moves game time on by `dt` nanoseconds.
 ///
 /// # Errors
 /// The fault of a settle, or too many deadlines. The clock reaches the end all the same, to keep up with the game's.
@@ -56,8 +63,43 @@ pub fn tick<B: Plays<G>, G: ?Sized>(
     game: &mut G,
     dt: u64,
 ) -> Result<(), Fault> {
-    let (start, phase) = (if chart.needs().clock { now::<B>(work) } else { 0 }, B::phase(data));
+    let start = if chart.needs().clock { now::<B>(work) } else { 0 };
     let end = start.saturating_add(snap(chart.needs(), dt));
+    if B::IS_SMALL {
+        return eventful_tick(chart, data, work, game, (start, end));
+    }
+    let mut call = Call::new(chart, data, work, game);
+    if B::phase(call.data) != Phase::Running || call.next_deadline() <= end {
+        return shared_eventful_tick(chart, data, work, game, (start, end));
+    }
+    set_time::<B>(call.work, end, 0);
+    call.guarded(
+        #[inline(always)]
+        |call| call.end_tick(end - start, false),
+    )
+}
+
+#[inline(never)]
+fn shared_eventful_tick<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    span: (u64, u64),
+) -> Result<(), Fault> {
+    eventful_tick(chart, data, work, game, span)
+}
+
+/// A tick that may have to start the machine, act on an input or stop at deadlines.
+#[inline(always)]
+fn eventful_tick<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    (start, end): (u64, u64),
+) -> Result<(), Fault> {
+    let phase = B::phase(data);
     let mut call = Call::new(chart, data, work, game);
     // A changed input is the usual reason for a visit to an agent of a crowd, so it does not take the slow way.
     if phase != Phase::Running
@@ -80,12 +122,7 @@ pub fn tick<B: Plays<G>, G: ?Sized>(
             if call.has_finished() {
                 return Ok(());
             }
-            call.run(Entry::Update, end - start);
-            if due || phase == Phase::Faulted || call.run(Entry::Stirred, end - start) != 0 {
-                call.settle()
-            } else {
-                Ok(())
-            }
+            call.end_tick(end - start, due || phase == Phase::Faulted)
         },
     )
 }
