@@ -48,9 +48,3 @@ pub(super) fn by_argument(arms: impl IntoIterator<Item = (u32, Vec<Stmt>)>, othe
     let arms = arms.into_iter().filter(|(_, body)| !body.is_empty());
     Stmt::Switch(Place::Local(ARGUMENT), arms.map(|(id, body)| (Range::only(id.into()), body)).collect(), otherwise)
 }
-
-pub(super) fn sets_result(body: &[Stmt]) -> bool {
-    let mut found = false;
-    body.iter().for_each(|stmt| stmt.each(&mut |stmt| found |= matches!(stmt, Stmt::Set(Place::Local(RESULT), _))));
-    found
-}

@@ -9,6 +9,8 @@ use super::{Job, Lowering};
 
 /// The table of [leaf × event] may have this many cells in use, and two more for each rule.
 const BASE_CELLS: usize = 64;
+/// The specializer could not afford to give more cells their own code, and without that a table gains nothing.
+const MOST_CELLS: usize = 512;
 
 impl Lowering<'_> {
     /// Within the budget it looks at the state first. Most events mean nothing to one leaf, which a processor predicts
@@ -31,7 +33,7 @@ impl Lowering<'_> {
         let in_own_region = model.each_state().filter(|&(id, _)| self.layout.of(id).region == StateId::CHART);
         let leaves = in_own_region.filter(|&(id, state)| state.children.is_empty() || model.is_parallel(id));
         let mut table: Vec<_> = leaves.map(|(id, _)| (id, Vec::new())).collect();
-        let mut budget = BASE_CELLS + 2 * model.rules.len();
+        let mut budget = MOST_CELLS.min(BASE_CELLS + 2 * model.rules.len());
         for (event, users) in (0..).map(EventId).zip(&self.by_event) {
             let sources = users.candidates.rules.iter().map(|&rule| model.rule(rule).source);
             // A suspended state's `defer` counts wherever the machine is.

@@ -81,7 +81,7 @@ impl Lowering<'_> {
             }
             Entry::Take => self.by_rival(|lowering, rule| vec![lowering.call(Job::Take(rule))]),
             Entry::Legs => [zero(), self.by_rival(Self::report_legs)].concat(),
-            Entry::Prepare => self.by_rival(|lowering, rule| vec![lowering.call(Job::Prepare(rule))]),
+            Entry::Prepare => self.by_rival(Self::run_prepare),
             Entry::Block => self.by_rival(Self::run_block),
             Entry::Owe => self.by_leg(Self::owe),
             Entry::Leave => self.by_leg(Self::leave_for),

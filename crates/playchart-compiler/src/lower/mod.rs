@@ -116,7 +116,7 @@ impl Lowering<'_> {
             while let Some(&job) = self.wanted.get(program.procs.len()) {
                 (self.locals, self.labels) = (2, 0);
                 let body = self.body(job);
-                program.procs.push(Proc { locals: self.locals, returns: code::sets_result(&body), body });
+                program.procs.push(Proc::new(self.locals, body));
             }
         }
         program

@@ -31,7 +31,7 @@ impl Lowering<'_> {
         let mut body = self.assume_active(self.model.rule(id).source);
         body.push(Stmt::Signal(Signal::Taken(id)));
         body.extend(self.for_legs(id, false, &mut Self::owe));
-        body.push(self.call(Job::Prepare(id)));
+        body.extend(self.run_prepare(id));
         body.extend(self.for_legs(id, true, &mut Self::leave_for));
         body.extend(self.run_block(id));
         body.extend(self.for_legs(id, false, &mut Self::arrive_by));
@@ -47,6 +47,13 @@ impl Lowering<'_> {
 
     pub(super) fn run_block(&mut self, rule: RuleId) -> Vec<Stmt> {
         Vec::from_iter((!self.model.rule(rule).block.is_empty()).then(|| self.call(Job::Block(rule))))
+    }
+
+    pub(super) fn run_prepare(&mut self, id: RuleId) -> Vec<Stmt> {
+        let rule = self.model.rule(id);
+        let has_work =
+            rule.once || rule.timer().is_some() || rule.targets().iter().any(|target| !target.args.is_empty());
+        Vec::from_iter(has_work.then(|| self.call(Job::Prepare(id))))
     }
 
     pub(super) fn prepare(&mut self, id: RuleId) -> Vec<Stmt> {

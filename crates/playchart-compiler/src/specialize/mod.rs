@@ -17,9 +17,8 @@ use facts::{Facts, join};
 
 /// How many statements and values may be looked at to inline one call.
 const FUEL_FOR_ONE_CALL: usize = 500;
-/// All inlining together may look at this many, plus [`BUDGET_PER_STATEMENT`] for each statement of the plan.
+/// All inlining together may look at this many, and one more for every two statements of the plan.
 const BASE_BUDGET: usize = 100_000;
-const BUDGET_PER_STATEMENT: usize = 2;
 /// A block of the chart's own with more statements than this is shared rather than copied.
 const LONG_BLOCK: usize = 24;
 
@@ -35,15 +34,14 @@ pub enum Signals {
 
 /// A program that does what the plan's does, in fewer steps. Its procedures keep their ids.
 pub fn specialize(plan: &Plan, signals: Signals) -> Program {
-    let summaries = summarize(plan);
-    let size: usize = summaries.iter().map(|summary| summary.statements).sum();
+    let size: usize = plan.program.procs.iter().map(|proc| proc.size).sum();
     let mut specializer = Specializer {
         plan,
         signals,
-        requested: vec![false; summaries.len()],
-        summaries,
+        requested: vec![false; plan.program.procs.len()],
+        movers: find_movers(plan),
         pending: VecDeque::new(),
-        budget: BASE_BUDGET + BUDGET_PER_STATEMENT * size,
+        budget: BASE_BUDGET + size / 2,
         fuel: None,
         locals: 0,
         labels: 0,
@@ -63,25 +61,20 @@ pub fn specialize(plan: &Plan, signals: Signals) -> Program {
     program
 }
 
-#[derive(Clone, Copy, Default)]
-struct Summary {
-    statements: usize,
-    /// Whether it, or something that it calls, stores a state in a slot.
-    moves: bool,
-}
-
-fn summarize(plan: &Plan) -> Vec<Summary> {
-    let mut summaries = vec![Summary::default(); plan.program.procs.len()];
+/// For each procedure, whether it or something that it calls stores a state in a slot.
+fn find_movers(plan: &Plan) -> Vec<bool> {
+    let mut movers = vec![false; plan.program.procs.len()];
     for id in plan.program.callees_first() {
-        let (proc, mut summary) = (&plan.program.procs[id as usize], Summary::default());
-        proc.each_stmt(&mut |stmt| {
-            summary.statements += 1;
-            summary.moves |= matches!(stmt, Stmt::Set(Place::Slot(slot), _) if plan.slots[slot.index()].holds_state);
-        });
-        proc.each_callee(&mut |callee| summary.moves |= summaries[callee as usize].moves);
-        summaries[id as usize] = summary;
+        let proc = &plan.program.procs[id as usize];
+        let mut moves = proc.callees.iter().any(|&callee| movers[callee as usize]);
+        if !moves {
+            proc.each_stmt(&mut |stmt| {
+                moves |= matches!(stmt, Stmt::Set(Place::Slot(slot), _) if plan.slots[slot.index()].holds_state)
+            });
+        }
+        movers[id as usize] = moves;
     }
-    summaries
+    movers
 }
 
 /// The call that is being inlined has used up its fuel.
@@ -115,7 +108,7 @@ struct Path {
 struct Specializer<'a> {
     plan: &'a Plan,
     signals: Signals,
-    summaries: Vec<Summary>,
+    movers: Vec<bool>,
     requested: Vec<bool>,
     pending: VecDeque<ProcId>,
     budget: usize,
@@ -138,7 +131,7 @@ impl Specializer<'_> {
         let Ok(path) = self.branch(&proc.body, &mut frame, Facts::default()) else {
             unreachable!("fuel runs out only inside a call, which then stays a call")
         };
-        prune::prune(self.plan, Proc { locals: self.locals, returns: proc.returns, body: path.body })
+        prune::prune(self.plan, path.body, proc.returns)
     }
 
     fn spend(&mut self, amount: usize) -> Result<(), TooBig> {
@@ -317,9 +310,8 @@ impl Specializer<'_> {
         path: &mut Path,
     ) -> Result<(), TooBig> {
         let argument = self.fold(argument, frame, &facts)?;
-        let summary = self.summaries[callee as usize];
-        let is_long_block =
-            !summary.moves && !self.plan.program.procs[callee as usize].returns && summary.statements > LONG_BLOCK;
+        let (moves, proc) = (self.movers[callee as usize], &self.plan.program.procs[callee as usize]);
+        let is_long_block = !moves && !proc.returns && proc.size > LONG_BLOCK;
         if !is_long_block && self.fuel.is_some() {
             return self.inline(callee, argument, result, facts, path);
         }
@@ -336,7 +328,7 @@ impl Specializer<'_> {
         }
         self.request(callee);
         facts.retain(|place| match place {
-            Place::Slot(_) => !summary.moves,
+            Place::Slot(_) => !moves,
             Place::Local(local) => Some(local) != result,
         });
         path.body.push(match result {

@@ -50,16 +50,16 @@ struct Pruner<'a> {
     blocks: HashMap<Label, (Future, bool)>,
 }
 
-pub(super) fn prune(plan: &Plan, proc: Proc) -> Proc {
-    let mut future = Future { overwritten: Vec::new(), read: Vec::from_iter(proc.returns.then_some(RESULT)) };
-    let mut body = Pruner { plan, blocks: HashMap::new() }.block(proc.body, &mut future, &[]);
+pub(super) fn prune(plan: &Plan, body: Vec<Stmt>, returns: bool) -> Proc {
+    let mut future = Future { overwritten: Vec::new(), read: Vec::from_iter(returns.then_some(RESULT)) };
+    let mut body = Pruner { plan, blocks: HashMap::new() }.block(body, &mut future, &[]);
     let mut numbers = HashMap::from([(RESULT, RESULT), (ARGUMENT, ARGUMENT)]);
     let mut renumber = |local: &mut Local| {
         let next = numbers.len() as Local;
         *local = *numbers.entry(*local).or_insert(next);
     };
     body.iter_mut().for_each(|stmt| stmt.each_local_mut(&mut renumber));
-    Proc { locals: numbers.len() as u32, returns: proc.returns, body }
+    Proc::new(numbers.len() as u32, body)
 }
 
 impl Pruner<'_> {

@@ -52,8 +52,7 @@ struct Assembler {
 
 impl Assembler {
     fn proc(&mut self, proc: &Proc, floor: Register) -> Routine {
-        self.frame = floor;
-        proc.each_callee(&mut |callee| self.frame = self.frame.max(self.routines[callee as usize].top));
+        self.frame = proc.callees.iter().map(|&callee| self.routines[callee as usize].top).fold(floor, u32::max);
         self.free = self.frame + FRAME_HEADER + proc.locals;
         self.top = self.free;
         let address = self.here();

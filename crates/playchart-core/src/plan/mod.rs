@@ -126,6 +126,10 @@ pub struct Proc {
     pub returns: bool,
     /// Its statements.
     pub body: Vec<Stmt>,
+    /// How many it has, counting those inside others.
+    pub size: usize,
+    /// The procedure of each call in it.
+    pub callees: Vec<ProcId>,
 }
 
 /// Something that a program reads and writes.

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Expr, Local, Place, Proc, ProcId, Program, Stmt};
+use super::{Expr, Local, Place, Proc, ProcId, Program, RESULT, Stmt};
 
 impl Expr {
     /// Visits this and everything inside it.
@@ -119,25 +119,29 @@ impl Stmt {
 }
 
 impl Proc {
-    /// Visits every statement.
-    pub fn each_stmt(&self, visit: &mut impl FnMut(&Stmt)) {
-        self.body.iter().for_each(|stmt| stmt.each(visit));
-    }
-
-    /// Visits the procedure of every call.
-    pub fn each_callee(&self, visit: &mut impl FnMut(ProcId)) {
-        self.each_stmt(&mut |stmt| {
+    /// Sums a body up once, while it is still in the cache.
+    pub fn new(locals: u32, mut body: Vec<Stmt>) -> Self {
+        body.shrink_to_fit();
+        let mut proc = Self { locals, ..Self::default() };
+        let mut count = |stmt: &Stmt| {
+            proc.size += 1;
+            proc.returns |= matches!(stmt, Stmt::Set(Place::Local(RESULT), _));
             if let Stmt::Call(callee, _) = stmt {
-                visit(*callee);
+                proc.callees.push(*callee);
             }
             for value in stmt.values() {
                 value.each(&mut |part| {
-                    if let Expr::Call(callee, _) = part {
-                        visit(*callee);
-                    }
+                    proc.callees.extend(if let Expr::Call(callee, _) = part { Some(*callee) } else { None })
                 });
             }
-        });
+        };
+        body.iter().for_each(|stmt| stmt.each(&mut count));
+        Self { body, ..proc }
+    }
+
+    /// Visits every statement.
+    pub fn each_stmt(&self, visit: &mut impl FnMut(&Stmt)) {
+        self.body.iter().for_each(|stmt| stmt.each(visit));
     }
 }
 
@@ -152,7 +156,7 @@ impl Program {
                 order.push(id);
             } else if !core::mem::replace(&mut seen[id as usize], true) {
                 pending.push((id, true));
-                self.procs[id as usize].each_callee(&mut |callee| pending.push((callee, false)));
+                pending.extend(self.procs[id as usize].callees.iter().map(|&callee| (callee, false)));
             }
         }
         order
