@@ -1,6 +1,6 @@
 //! The game that a script stands in for.
 
-use playchart::{Call, Chart, Host, Signature, Type, Value};
+use playchart::{Agent, Call, Chart, CrowdGame, Host, Signature, Type, Value};
 use playchart_core::outline::FunctionId;
 use std::collections::HashMap;
 
@@ -26,9 +26,14 @@ impl Answers {
         self.values[query.index()]
     }
 
-    pub(super) fn set(&mut self, query: FunctionId, value: Value<'static>) {
+    /// Changes what a query gives.
+    pub fn set(&mut self, query: FunctionId, value: Value<'static>) {
         self.values[query.index()] = value;
     }
+}
+
+impl CrowdGame for Answers {
+    fn act_for(&mut self, _: Agent, _: usize) {}
 }
 
 impl Host for Answers {

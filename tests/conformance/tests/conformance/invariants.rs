@@ -49,10 +49,14 @@ proptest! {
         let (tree, mut session) = (Tree::of(seed), Session::new(&Chart::parse(&chart(seed)).unwrap()));
         let mut lives = vec![Life::Absent; tree.parents.len()];
         lives[0] = Life::Active;
+        let mut faults = 0;
         for command in script(seed, 0, 60).into_iter().filter(|command| command != "state").chain(["stop".into()]) {
+            if faults >= crate::FAULTS_WORTH_WATCHING && command != "stop" {
+                continue;
+            }
             let mut printed = Vec::new();
             // The machine must be whole after a fault too.
-            _ = session.execute(&command, &mut printed).unwrap();
+            faults += usize::from(session.execute(&command, &mut printed).unwrap().is_err());
             follow(&String::from_utf8(printed).unwrap(), &tree, &mut lives);
             let active: Vec<_> = session.machine().active().map(|state| state.index()).collect();
             prop_assert_eq!(&active, &tree.states().filter(|&state| lives[state] == Life::Active).collect::<Vec<_>>());

@@ -2,10 +2,16 @@
 
 mod agreement;
 mod allocations;
+mod crowds;
 mod invariants;
+mod manual;
+mod objects;
 mod transcripts;
 
 use proptest::test_runner::{Config, RngSeed};
+
+/// A chart that does not settle prints a thousand steps for each call, and soon shows nothing new.
+const FAULTS_WORTH_WATCHING: usize = 3;
 
 /// The same cases on every run. `PROPTEST_CASES` asks for another number.
 fn seeded(cases: u32) -> Config {

@@ -28,7 +28,7 @@ fn count_reproduced(group: Group) -> usize {
 
 #[test]
 fn the_repository_s_cases() {
-    assert!(count_reproduced(Group::Own) >= 38);
+    assert!(count_reproduced(Group::Own) >= 66);
 }
 
 #[test]

@@ -1,0 +1,207 @@
+//! Every agent of a crowd behaves as a lone machine does under the same calls.
+
+use std::path::Path;
+use std::time::Duration;
+
+use playchart::{
+    Agent, Chart, Crowd, EventId, Fault, InputId, Machine, Note, Observed, Observer, StateId, Status, Value,
+};
+use playchart_conformance::{Compiled, Drivable, Group, Visitor, each_compiled};
+use playchart_core::outline::FunctionId;
+use playchart_generator::{Dice, chart};
+use playchart_tools::transcript::{Answers, Stage, Subject};
+use proptest::prelude::*;
+
+/// What happened to each agent, by index.
+#[derive(Default, Debug, PartialEq)]
+struct Log {
+    current: usize,
+    lines: [Vec<String>; MOST_AGENTS],
+}
+
+const MOST_AGENTS: usize = 5;
+
+impl Observer for Log {
+    fn observe(&mut self, note: Note<'_>) {
+        match note {
+            Note::Agent(agent) => self.current = agent.index(),
+            // A back end may skip a query whose answer it does not need.
+            Note::Query(..) => {}
+            _ => self.lines[self.current].push(note.to_string()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Call {
+    Send(EventId, Vec<Value<'static>>),
+    Set(InputId, Value<'static>),
+    Goto(StateId),
+    Start,
+    Stop,
+    Despawn,
+    Broadcast(EventId, Vec<Value<'static>>),
+    Tick(Duration),
+}
+
+fn random_call(chart: &Chart, dice: &mut Dice) -> Call {
+    let (event, values) = match dice.pick(&["A", "B", "C", "Early", "Hit"]) {
+        "Hit" => ("Hit", vec![Value::Int(dice.below(3) as i32), Duration::ZERO.into()]),
+        other => (other, Vec::new()),
+    };
+    let event = chart.event(event).unwrap();
+    match dice.below(100) {
+        0..25 => Call::Send(event, values),
+        25..45 => Call::Set(chart.input(dice.pick(&["p", "q"])).unwrap(), dice.percent(50).into()),
+        45..49 => Call::Goto(StateId(1 + dice.below(chart.image().outline.states.len() - 1) as u32)),
+        49..53 => Call::Start,
+        53 => Call::Stop,
+        54..57 => Call::Despawn,
+        57..62 => Call::Broadcast(event, values),
+        _ => Call::Tick(Duration::from_micros(dice.pick(&[0, 300, 16_667, 50_000, 50_000, 100_000, 150_000, 450_000]))),
+    }
+}
+
+/// The calls that differ between a compiled crowd and a loaded one.
+trait Subjects<BackEnd> {
+    fn spawn_seeded(&mut self, seed: u64) -> Agent;
+    fn apply(&mut self, agent: Agent, call: &Call, stage: &mut Stage<'_>) -> Result<(), Fault>;
+    fn look(&self, agent: Agent) -> (Option<Status>, Vec<StateId>);
+    fn faulted(&self) -> Vec<(Agent, String)>;
+}
+
+macro_rules! same_for_both {
+    () => {
+        fn spawn_seeded(&mut self, seed: u64) -> Agent {
+            let agent = self.spawn();
+            self.seed(agent, seed).unwrap();
+            agent
+        }
+
+        fn faulted(&self) -> Vec<(Agent, String)> {
+            self.faults().iter().map(|(agent, error)| (*agent, error.to_string())).collect()
+        }
+    };
+}
+
+impl Subjects<Machine> for Crowd<Machine> {
+    same_for_both!();
+
+    fn apply(&mut self, agent: Agent, call: &Call, stage: &mut Stage<'_>) -> Result<(), Fault> {
+        match call {
+            Call::Send(event, values) => self.send(agent, *event, values, stage).map(drop),
+            Call::Set(input, value) => self.set(agent, *input, *value),
+            Call::Goto(state) => self.goto(agent, *state, stage),
+            Call::Start => self.start(agent, stage),
+            Call::Stop => self.stop(agent, stage),
+            Call::Despawn => self.despawn(agent, stage),
+            Call::Broadcast(event, values) => self.broadcast(*event, values, stage),
+            Call::Tick(dt) => self.tick(*dt, stage),
+        }
+    }
+
+    fn look(&self, agent: Agent) -> (Option<Status>, Vec<StateId>) {
+        (self.status(agent), self.active(agent).collect())
+    }
+}
+
+impl<M: Drivable> Subjects<Compiled<M>> for Crowd<M> {
+    same_for_both!();
+
+    fn apply(&mut self, agent: Agent, call: &Call, stage: &mut Stage<'_>) -> Result<(), Fault> {
+        match call {
+            Call::Send(event, values) => self.send(agent, M::event(event.index(), values), stage).map(drop),
+            Call::Set(input, value) => self.set(agent, M::input(input.index(), *value)),
+            Call::Goto(state) => self.goto(agent, M::STATES[state.index() - 1], stage),
+            Call::Start => self.start(agent, stage),
+            Call::Stop => self.stop(agent, stage),
+            Call::Despawn => self.despawn(agent, stage),
+            Call::Broadcast(event, values) => self.broadcast(M::event(event.index(), values), stage),
+            Call::Tick(dt) => self.tick(*dt, stage),
+        }
+    }
+
+    fn look(&self, agent: Agent) -> (Option<Status>, Vec<StateId>) {
+        let active = (1..).zip(M::STATES).filter(|&(_, &state)| self.is(agent, state));
+        (self.status(agent), active.map(|(id, _)| StateId(id)).collect())
+    }
+}
+
+fn apply_alone(machine: &mut Machine, call: &Call, stage: &mut Stage<'_>) -> Result<(), Fault> {
+    match call {
+        Call::Send(event, values) | Call::Broadcast(event, values) => Subject::send(machine, *event, values, stage),
+        Call::Set(input, value) => machine.set(*input, *value),
+        Call::Goto(state) => machine.goto(*state, stage),
+        Call::Start => machine.start(stage),
+        Call::Stop | Call::Despawn => machine.stop(stage),
+        Call::Tick(dt) => machine.tick(*dt, stage),
+    }
+}
+
+fn compare<B>(crowd: &mut impl Subjects<B>, chart: &Chart, seed: u64) {
+    let (dice, answers) = (&mut Dice(seed), &mut Answers::new(chart));
+    let mut alone: Vec<(Agent, Machine)> = Vec::new();
+    let mut faults_left = crate::FAULTS_WORTH_WATCHING;
+    for number in 0..150 {
+        if alone.is_empty() || (alone.len() < MOST_AGENTS && dice.percent(10)) {
+            let mut machine = Machine::new(chart);
+            machine.seed(number);
+            alone.push((crowd.spawn_seeded(number), machine));
+            alone.sort_by_key(|(agent, _)| agent.index());
+        }
+        answers.set(FunctionId(0), dice.percent(30).into());
+        let (call, chosen) = (random_call(chart, dice), alone[dice.below(alone.len())].0);
+        let (mut found, mut expected, mut faults) = (Log::default(), Log::default(), Vec::new());
+        let result = crowd.apply(chosen, &call, &mut Observed::new(answers, &mut found));
+        for (agent, machine) in &mut alone {
+            if *agent == chosen || matches!(call, Call::Tick(_) | Call::Broadcast(..)) {
+                expected.current = agent.index();
+                let result = apply_alone(machine, &call, &mut Observed::new(answers, &mut expected));
+                faults.extend(result.err().map(|fault| (*agent, machine.explain(fault).to_string())));
+            }
+        }
+        let context = format!("call {number}, {call:?}, with seed {seed}");
+        assert_eq!(found.lines, expected.lines, "{context}");
+        assert_eq!(result.is_ok(), faults.is_empty(), "{context}");
+        if result.is_err() {
+            assert_eq!(crowd.faulted(), faults, "{context}");
+            faults_left -= 1;
+        }
+        if matches!(call, Call::Despawn) {
+            alone.retain(|(agent, _)| *agent != chosen);
+            assert_eq!(crowd.look(chosen), (None, Vec::new()), "{context}");
+        }
+        for (agent, machine) in &alone {
+            assert_eq!(crowd.look(*agent), (Some(machine.status()), machine.active().collect()), "{context}");
+        }
+        if faults_left == 0 {
+            return;
+        }
+    }
+}
+
+#[test]
+fn in_a_compiled_crowd() {
+    struct Compare(usize);
+    impl Visitor for Compare {
+        fn visit<M: Drivable>(&mut self, path: &Path, group: Group) {
+            if let Group::Generated(seed) = group {
+                compare::<Compiled<M>>(&mut Crowd::<M>::new(), &Chart::load(path).unwrap(), seed);
+                self.0 += 1;
+            }
+        }
+    }
+    let mut visitor = Compare(0);
+    each_compiled(&mut visitor);
+    assert!(visitor.0 > 0);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(150))]
+
+    #[test]
+    fn in_a_loaded_crowd(seed: u64) {
+        let chart = Chart::parse(&chart(seed)).unwrap();
+        compare(&mut Crowd::of(&chart, &Answers::new(&chart)).unwrap(), &chart, seed);
+    }
+}
