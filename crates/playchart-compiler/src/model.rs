@@ -85,6 +85,8 @@ pub struct Event {
     pub name: Name,
     /// Its values.
     pub params: Vec<(Name, Type)>,
+    /// For each value, the range in which the game sends it.
+    pub ranges: Vec<Option<Bounds>>,
     /// How long it waits if nothing takes it.
     pub buffer: Option<Expr>,
 }
@@ -98,6 +100,8 @@ pub struct Function {
     pub params: Vec<(Name, Type)>,
     /// What it answers, if it is a query.
     pub result: Option<Type>,
+    /// The range of its answers.
+    pub range: Option<Bounds>,
 }
 
 /// A value that the game writes.
@@ -109,6 +113,17 @@ pub struct Input {
     pub ty: Type,
     /// Its first value, in stored form.
     pub initial: u64,
+    /// The range in which the game keeps it.
+    pub range: Option<Bounds>,
+}
+
+/// The declared range of a number that comes from the game. Only `verify` reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// The least value, in stored form.
+    pub low: u64,
+    /// The greatest.
+    pub high: u64,
 }
 
 /// A value that the chart writes.

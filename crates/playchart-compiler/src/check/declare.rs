@@ -48,7 +48,7 @@ fn withdraw<Id>(table: &mut HashMap<&str, Joined<Id>>, name: &str) {
 
 impl<'a> Checker<'a> {
     /// The top-level items of every copy.
-    fn top_level(&self) -> impl Iterator<Item = (CopyId, &'a Item)> + use<'a> {
+    pub(super) fn top_level(&self) -> impl Iterator<Item = (CopyId, &'a Item)> + use<'a> {
         let units: Vec<_> = self.copies.iter().map(|copy| copy.unit).collect();
         units.into_iter().enumerate().flat_map(|(copy, unit)| unit.tree.body.iter().map(move |item| (copy, item)))
     }
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
         events.into_iter().for_each(|(copy, event, id)| _ = self.check_buffer(copy, event, id));
     }
 
-    fn disagree(&mut self, name: &'a ast::Name, what: &str, first: Span) {
+    pub(super) fn disagree(&mut self, name: &'a ast::Name, what: &str, first: Span) {
         self.unsure.insert(&name.text);
         let error = Diagnostic::at(name.span, format!("two charts disagree on the {what} of `{}`", name.text));
         self.errors.add(error.related(first, "the other one").help("they join by name, so declare it alike in both"));
@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         }
         let initial = initial.unwrap_or(0);
         match join(&mut self.inputs, &name.text, copy, InputId(self.model.inputs.len() as u32)) {
-            Join::New => self.model.inputs.push(Input { name: declared(name), ty, initial }),
+            Join::New => self.model.inputs.push(Input { name: declared(name), ty, initial, range: None }),
             Join::Repeated(id) => self.duplicate(name, "an input", self.model.inputs[id.index()].name.span),
             Join::Shared(id) => match &self.model.inputs[id.index()] {
                 first if first.ty != ty => {
@@ -130,7 +130,9 @@ impl<'a> Checker<'a> {
         let ast::Function { name, result, .. } = function;
         let params = self.params(name, &function.params)?;
         match join(&mut self.functions, &name.text, copy, FunctionId(self.model.functions.len() as u32)) {
-            Join::New => self.model.functions.push(Function { name: declared(name), params, result: *result }),
+            Join::New => {
+                self.model.functions.push(Function { name: declared(name), params, result: *result, range: None })
+            }
             Join::Repeated(id) => {
                 self.duplicate(name, "an action or query", self.model.functions[id.index()].name.span)
             }
@@ -152,7 +154,8 @@ impl<'a> Checker<'a> {
         let params = self.params(name, &event.params)?;
         match join(&mut self.events, &name.text, copy, next) {
             Join::New => {
-                self.model.events.push(Event { name: declared(name), params, buffer: None });
+                let ranges = vec![None; params.len()];
+                self.model.events.push(Event { name: declared(name), params, ranges, buffer: None });
                 return Some((next, true));
             }
             Join::Repeated(id) => self.duplicate(name, "an event", self.model.events[id.index()].name.span),
@@ -191,6 +194,7 @@ impl<'a> Checker<'a> {
         for body in self.bodies[state.index()].clone() {
             for item in body.items {
                 let Item::Var(ast::Value { declared: var, .. }) = item else { continue };
+                self.refuse_range(var, "a `var`", "promise it instead, as in `always hp >= 0 && hp <= 100;`");
                 let (name, id) = (&*var.name.text, VarId(self.model.vars.len() as u32));
                 // One with an error is kept but not named, so that the ids still follow the items.
                 let ty = self.type_of(&var.name, var);

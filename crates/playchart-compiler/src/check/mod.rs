@@ -11,6 +11,7 @@ mod moves;
 mod names;
 mod operators;
 mod place;
+mod ranges;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -55,6 +56,7 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors) -> Option<Model
     checker.declare_functions();
     (0..checker.copies.len()).for_each(|copy| checker.evaluate_constants(copy));
     checker.declare_values_and_events();
+    checker.declare_ranges();
     (0..checker.model.states.len() as u32).for_each(|state| checker.check_state(StateId(state)));
     checker.resolve_pops();
     Some(checker.model)

@@ -51,6 +51,14 @@ pub struct Param {
     pub name: Name,
     /// `None` after an error.
     pub ty: Option<Type>,
+    pub range: Option<Box<Range>>,
+}
+
+/// `in low..high`, after a type.
+#[derive(Debug)]
+pub struct Range {
+    pub low: Expr,
+    pub high: Expr,
 }
 
 #[derive(Debug)]
@@ -65,6 +73,8 @@ pub struct Function {
     pub name: Name,
     pub params: Vec<Param>,
     pub result: Option<Type>,
+    /// That of the result.
+    pub range: Option<Box<Range>>,
 }
 
 #[derive(Debug)]

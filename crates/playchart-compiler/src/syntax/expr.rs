@@ -1,6 +1,6 @@
 //! Expressions.
 
-use super::ast::{Expr, ExprKind, Name, Operator};
+use super::ast::{Expr, ExprKind, Name, Operator, Range};
 use super::cursor::{Nesting, Parsed, Parser};
 use super::lexer::Kind;
 use super::literal::Unit;
@@ -32,6 +32,17 @@ const FOREIGN_UNITS: [&str; 17] = [
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Parsed<Expr> {
         self.binary(0)
+    }
+
+    /// `in low..high`, if that comes next. An end holds no comparison, so the `=` of an input may follow.
+    pub(super) fn range(&mut self) -> Parsed<Option<Box<Range>>> {
+        self.after_word("in", |parser| {
+            let low = parser.binary(Operator::Add.precedence())?;
+            if !parser.eat(Kind::Dots) {
+                return parser.expected("`..`", "a range is like `in 0..100`, and includes both ends");
+            }
+            Ok(Box::new(Range { low, high: parser.binary(Operator::Add.precedence())? }))
+        })
     }
 
     /// An expression whose operators bind at least as tightly as `loosest`.

@@ -205,7 +205,8 @@ impl Parser<'_> {
             (true, false) => return self.expected("`->`", "a query says what it answers: `query near() -> bool;`"),
             (false, true) => return self.expected("`;`", "an action gives no value; declare it as a `query`"),
         };
-        Ok(Item::Function(Function { name, params, result }))
+        let range = if is_query { self.range()? } else { None };
+        Ok(Item::Function(Function { name, params, result, range }))
     }
 
     fn value(&mut self, what: &str) -> Parsed<Value> {
@@ -223,7 +224,7 @@ impl Parser<'_> {
                 _ => self.expected("`:`", format!("give it a type, as in `{}: int`", name.text)),
             };
         }
-        Ok(Param { name, ty: self.ty(may_be_str)? })
+        Ok(Param { name, ty: self.ty(may_be_str)?, range: self.range()? })
     }
 
     fn ty(&mut self, may_be_str: bool) -> Parsed<Option<Type>> {

@@ -13,6 +13,8 @@ pub(super) enum Kind {
     /// `=`, or `+=` and its like.
     Assign(Option<Operator>),
     Arrow,
+    /// `..`, between the ends of a range.
+    Dots,
     /// One of `{ } ( ) , ; : . !`.
     Mark(u8),
     /// Text that has been reported already.
@@ -32,7 +34,9 @@ pub(super) fn starts_name(character: char) -> bool {
 }
 
 /// What other languages write, with the token that was meant and how a chart spells it. Longer ones come first.
-const SLIPS: [(&str, Kind, &str); 11] = [
+const SLIPS: [(&str, Kind, &str); 13] = [
+    ("..=", Kind::Dots, ".."),
+    ("...", Kind::Dots, ".."),
     ("===", Kind::Operator(Operator::Eq), "=="),
     ("!==", Kind::Operator(Operator::Ne), "!="),
     ("-->", Kind::Arrow, "->"),
@@ -153,6 +157,7 @@ fn symbol(bytes: &[u8]) -> Option<(Kind, usize)> {
     let arithmetic = |byte| [Add, Sub, Mul, Div, Rem].into_iter().find(|op| op.symbol().as_bytes() == [byte]);
     Some(match *bytes {
         [b'-', b'>', ..] => (Kind::Arrow, 2),
+        [b'.', b'.', ..] => (Kind::Dots, 2),
         [b'|', b'|', ..] => (Kind::Operator(Or), 2),
         [b'&', b'&', ..] => (Kind::Operator(And), 2),
         [b'=', b'=', ..] => (Kind::Operator(Eq), 2),

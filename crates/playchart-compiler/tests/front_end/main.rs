@@ -5,6 +5,7 @@ mod encodings;
 mod fuzz;
 mod limits;
 mod mistakes;
+mod ranges;
 mod report;
 mod sub_charts;
 mod support;

@@ -59,5 +59,5 @@ macro_rules! tables {
         }
     )*};
 }
-tables!(Items: punctuation, expressions, items, rules, statements, names, duplicates, types, structure);
+tables!(Items: punctuation, expressions, items, rules, statements, names, duplicates, types, structure, ranges);
 tables!(WholeFiles: files, braces);
