@@ -1,4 +1,7 @@
 //! What the `playchart` command does with charts. It serves that command, and may change in any release.
 
 pub mod files;
+pub mod lint;
 pub mod transcript;
+
+pub use lint::lint;
