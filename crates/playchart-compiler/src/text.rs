@@ -12,7 +12,15 @@ pub const MOST_BYTES: usize = 16 << 20;
 pub struct Encoding {
     units: Units,
     byte_order_mark: bool,
-    crlf: bool,
+    line_end: LineEnd,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum LineEnd {
+    #[default]
+    Lf,
+    CrLf,
+    Cr,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +35,7 @@ impl Encoding {
     /// The bytes of `text`, whose lines end in `\n`, as a file of this kind stores them.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let mark = if self.byte_order_mark { "\u{feff}" } else { "" };
-        let text = [mark, &text.replace('\n', if self.crlf { "\r\n" } else { "\n" })].concat();
+        let text = [mark, &text.replace('\n', ["\n", "\r\n", "\r"][self.line_end as usize])].concat();
         match self.units {
             Units::Utf8 => text.into_bytes(),
             Units::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -68,16 +76,25 @@ pub fn read(reader: impl Read) -> Result<(String, Encoding), String> {
     if text.contains('\0') {
         return Err(BINARY.into());
     }
-    let encoding = Encoding { units, byte_order_mark: text.starts_with('\u{feff}'), crlf: text.contains("\r\n") };
+    let line_end = match text.contains("\r\n") {
+        true => LineEnd::CrLf,
+        false if text.contains('\r') && !text.contains('\n') => LineEnd::Cr,
+        false => LineEnd::Lf,
+    };
+    let encoding = Encoding { units, byte_order_mark: text.starts_with('\u{feff}'), line_end };
     Ok((normalize(&text), encoding))
 }
 
-pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
+/// Holds a text to [`MOST_BYTES`].
+///
+/// # Errors
+/// The cause, in words that follow the file's name.
+pub fn check_size(bytes: usize) -> Result<(), String> {
     if bytes > MOST_BYTES { Err("it is larger than the limit of 16 MiB".into()) } else { Ok(()) }
 }
 
 /// Drops a byte-order mark, and ends every line in `\n`.
-pub(crate) fn normalize(text: &str) -> String {
+pub fn normalize(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 

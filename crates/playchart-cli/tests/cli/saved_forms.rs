@@ -4,8 +4,9 @@ use crate::sandbox::{LAMP_CHART, LAMP_PLAY, Sandbox, stale_lamp_play};
 
 type Form = fn(&str) -> Vec<u8>;
 
-/// `--update` keeps these.
-const ENCODINGS: [Form; 4] = [
+/// `--update` and `fmt` keep these.
+pub const ENCODINGS: [Form; 5] = [
+    |text| text.replace('\n', "\r").into(),
     |text| format!("\u{feff}{text}").into(),
     |text| text.replace('\n', "\r\n").into(),
     |text| format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -85,7 +85,7 @@ impl Mender<'_> {
     fn insert(&mut self, kind: Kind, line: usize) -> Span {
         let last = self.mended.last().map(|last| last.span).unwrap_or_default();
         let span = Span { start: last.end, ..last };
-        self.keep(Token { kind, span, starts_line: false }, line);
+        self.keep(Token::new(kind, span, false), line);
         span
     }
 

@@ -23,7 +23,7 @@ pub(super) enum Nesting {
 
 pub(super) struct Parser<'a> {
     source: &'a Source,
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     /// The index of the next token.
     pub at: usize,
     /// The index of the token after the last body or block.
@@ -177,6 +177,7 @@ impl<'a> Parser<'a> {
         if self.peek(0).kind != Kind::Name {
             return self.expected(&format!("the name of {what}"), NAME_HELP);
         }
+        self.tokens[self.at].is_name = true;
         let span = self.advance();
         Ok(Name { text: self.text(span).into(), span })
     }

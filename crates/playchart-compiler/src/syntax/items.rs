@@ -7,7 +7,7 @@ use super::ast::{
 };
 use super::braces::balance;
 use super::cursor::{Failed, Nesting, Parsed, Parser};
-use super::lexer::{Kind, tokenize};
+use super::lexer::{Kind, Token, tokenize};
 use super::{RESERVED_FOR_STATES, RESERVED_FOR_VALUES};
 use crate::diagnostic::{Diagnostic, Errors, closest};
 use crate::source::Source;
@@ -49,9 +49,22 @@ const STATE_HELP: &str = "write `state Name;` or `state Name { ... }`";
 
 /// Parses one file. With errors there may still be a tree, which is worth checking for more.
 pub(crate) fn parse(file: u32, source: &Source, errors: &mut Errors) -> Option<File> {
-    let tokens = balance(tokenize(file, source.text(), errors), source, errors);
-    let mut parser = Parser::new(source, tokens, errors);
+    let mut parser = parser(file, source, errors);
     parser.file().ok().filter(|_| !parser.gave_up)
+}
+
+/// The tokens of a file as the parser read them, the last of them [`Kind::End`], and its errors of syntax.
+pub fn tokens(source: &Source) -> (Vec<Token>, Vec<Diagnostic>) {
+    crate::with_deep_stack(|| {
+        let mut errors = Errors::default();
+        let mut parser = parser(0, source, &mut errors);
+        _ = parser.file();
+        (parser.tokens, errors.into_report(Vec::new()).diagnostics)
+    })
+}
+
+fn parser<'a>(file: u32, source: &'a Source, errors: &'a mut Errors) -> Parser<'a> {
+    Parser::new(source, balance(tokenize(file, source.text(), errors), source, errors), errors)
 }
 
 impl Parser<'_> {

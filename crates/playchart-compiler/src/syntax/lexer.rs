@@ -4,14 +4,20 @@ use super::ast::Operator;
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::source::Span;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
+    /// A name, a keyword or a unit.
     Name,
+    /// Digits, with an optional fraction.
     Number,
+    /// Text in quotes.
     Str,
+    /// One that has two operands, or `-`.
     Operator(Operator),
     /// `=`, or `+=` and its like.
     Assign(Option<Operator>),
+    /// `->`
     Arrow,
     /// `..`, between the ends of a range.
     Dots,
@@ -19,14 +25,27 @@ pub(super) enum Kind {
     Mark(u8),
     /// Text that has been reported already.
     Error,
+    /// The end of the file, placed right after the token before it.
     End,
 }
 
+/// A word, a literal or a mark.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub struct Token {
+    /// What it is.
     pub kind: Kind,
+    /// Where it is. A brace that the file lacks has no length.
     pub span: Span,
+    /// Whether no other token comes before it in its line.
     pub starts_line: bool,
+    /// Whether the parser took it as a name, rather than as a keyword or not at all.
+    pub is_name: bool,
+}
+
+impl Token {
+    pub(super) fn new(kind: Kind, span: Span, starts_line: bool) -> Self {
+        Self { kind, span, starts_line, is_name: false }
+    }
 }
 
 pub(super) fn starts_name(character: char) -> bool {
@@ -60,16 +79,24 @@ pub(super) fn tokenize(file: u32, text: &str, errors: &mut Errors) -> Vec<Token>
         let (kind, len) =
             scan(rest, |len, message, help| errors.add(Diagnostic::at(span(at, len), message).help(help)));
         match kind {
-            Some(kind) => {
-                tokens.push(Token { kind, span: span(at, len), starts_line: std::mem::take(&mut starts_line) })
-            }
+            Some(kind) => tokens.push(Token::new(kind, span(at, len), std::mem::take(&mut starts_line))),
             None => starts_line |= rest[..len].contains('\n'),
         }
         at += len;
     }
     let end = tokens.last().map_or(0, |last| last.span.end as usize);
-    tokens.push(Token { kind: Kind::End, span: span(end, 0), starts_line: true });
+    tokens.push(Token::new(Kind::End, span(end, 0), true));
     tokens
+}
+
+/// The comments and the runs of white space in `gap`, which is the text between two tokens.
+pub fn trivia(mut gap: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let len = (!gap.is_empty()).then(|| scan(gap, |_, _, _| {}).1)?;
+        let (part, rest) = gap.split_at(len);
+        gap = rest;
+        Some(part)
+    })
 }
 
 /// The kind and length of what `rest` starts with. White space and comments have no kind.

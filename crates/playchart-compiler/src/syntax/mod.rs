@@ -13,6 +13,8 @@ mod rules;
 
 pub use fragment::{Fragment, misfits};
 pub(crate) use items::parse;
+pub use items::tokens;
+pub use lexer::{Kind, Token, trivia};
 
 /// How deep states, blocks and expressions may each nest.
 pub const MOST_NESTING: u32 = 200;
