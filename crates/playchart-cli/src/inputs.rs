@@ -46,7 +46,7 @@ fn runnable(name: String, read: Result<(String, Encoding), String>) -> Result<Sc
     Ok(Script { source: Source::new(name, None, text), encoding })
 }
 
-fn refuse(report: Report) -> Failure {
+pub fn refuse(report: Report) -> Failure {
     console::message(report.render(console::color()));
     Failure::Error
 }

@@ -1,6 +1,7 @@
 //! The subcommands, one in each file.
 
 mod check;
+mod fmt;
 mod new;
 mod run;
 mod test;
@@ -17,6 +18,8 @@ pub enum Command {
     Test(test::Test),
     /// Report every error in charts
     Check(check::Check),
+    /// Give charts the standard layout
+    Fmt(fmt::Fmt),
 }
 
 impl Command {
@@ -26,6 +29,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Test(command) => command.execute(),
             Self::Check(command) => command.execute(),
+            Self::Fmt(command) => command.execute(),
         }
     }
 }

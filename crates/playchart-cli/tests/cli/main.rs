@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod fmt;
 mod new;
 mod run;
 mod sandbox;
