@@ -74,6 +74,8 @@ pub struct State {
     pub defers: Vec<EventId>,
     /// Indexed by [`HookKind`].
     pub hooks: [Vec<Stmt>; 5],
+    /// The first word of its `initial`, its `lock` and each hook, for tools that quote them.
+    pub keywords: Vec<Span>,
     /// What `verify` is to check.
     pub promises: Vec<(PromiseKind, Expr, Span)>,
 }

@@ -57,6 +57,9 @@ impl<'a> Checker<'a> {
 
     fn item(&mut self, item: &'a Item, scope: Scope<'a, '_>) -> Option<()> {
         let at = scope.state.index();
+        if let Item::Initial(_, keyword) | Item::Lock(_, keyword) | Item::Hook(.., keyword) = item {
+            self.model.states[at].keywords.push(*keyword);
+        }
         match item {
             Item::Initial(initial, span) => self.model.states[at].initial = self.initial(initial, *span, &scope)?,
             Item::Lock(None, _) => self.model.states[at].lock = Some(Expr::Const(Type::Bool, 1)),

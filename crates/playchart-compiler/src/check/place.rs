@@ -40,6 +40,7 @@ impl<'a> Checker<'a> {
             lock: None,
             defers: Vec::new(),
             hooks: Default::default(),
+            keywords: Vec::new(),
             promises: Vec::new(),
         });
         self.bodies.push(Vec::with_capacity(1));

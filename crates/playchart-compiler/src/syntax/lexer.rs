@@ -99,6 +99,23 @@ pub fn trivia(mut gap: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The text of each token, with whether white space or a comment stands before it. It reads only as far as it is asked.
+pub fn spellings(mut text: &str) -> impl Iterator<Item = (bool, &str)> {
+    std::iter::from_fn(move || {
+        let mut spaced = false;
+        while !text.is_empty() {
+            let (kind, len) = scan(text, |_, _, _| {});
+            let spelling;
+            (spelling, text) = text.split_at(len);
+            if kind.is_some() {
+                return Some((spaced, spelling));
+            }
+            spaced = true;
+        }
+        None
+    })
+}
+
 /// The kind and length of what `rest` starts with. White space and comments have no kind.
 fn scan(rest: &str, mut report: impl FnMut(usize, String, String)) -> (Option<Kind>, usize) {
     let run = |text: &str, belongs: fn(char) -> bool| text.find(|next| !belongs(next)).unwrap_or(text.len());

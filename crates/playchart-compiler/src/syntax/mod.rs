@@ -14,6 +14,7 @@ mod rules;
 pub use fragment::{Fragment, misfits};
 pub(crate) use items::parse;
 pub use items::tokens;
+pub use lexer::spellings;
 pub use lexer::{Kind, Token, trivia};
 
 /// How deep states, blocks and expressions may each nest.
