@@ -6,6 +6,7 @@ use std::path::Path;
 use playchart::Chart;
 use playchart_compiler::Origin;
 use playchart_compiler::diagnostic::Report;
+use playchart_compiler::model::Model;
 use playchart_compiler::source::Source;
 use playchart_compiler::text::{self, Encoding};
 use playchart_tools::transcript::is_output;
@@ -21,6 +22,10 @@ pub struct Script {
 
 pub fn chart(path: &Path) -> Result<Chart, Failure> {
     playchart_compiler::compile(Origin::file(path)).map(Chart::from_image).map_err(refuse)
+}
+
+pub fn model(path: &Path) -> Result<Model, Failure> {
+    playchart_compiler::check(Origin::file(path)).map_err(refuse)
 }
 
 pub fn script(path: &Path) -> Result<Script, Failure> {

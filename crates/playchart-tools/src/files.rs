@@ -25,3 +25,23 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.persist(&path)?;
     Ok(())
 }
+
+/// Writes a file that may not exist yet, all at once or not at all.
+///
+/// # Errors
+/// As for [`replace`], or if its folder is missing.
+pub fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
+    if path.exists() {
+        return replace(path, contents);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if !folder.is_dir() {
+        return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"));
+    }
+    // Made as any new file is, since a temporary one would be private to its owner.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    draft.as_file_mut().write_all(contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,5 +1,10 @@
 //! What the `playchart` command does with charts. It serves that command, and may change in any release.
 
+#[cfg_attr(not(feature = "draw"), allow(dead_code, reason = "some of it serves only pictures"))]
+pub mod diagram;
+#[cfg(feature = "draw")]
+pub mod draw;
+pub mod export;
 pub mod files;
 mod format;
 pub mod lint;

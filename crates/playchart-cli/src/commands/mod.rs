@@ -1,6 +1,8 @@
 //! The subcommands, one in each file.
 
 mod check;
+mod draw;
+mod export;
 mod fmt;
 mod new;
 mod run;
@@ -20,6 +22,10 @@ pub enum Command {
     Check(check::Check),
     /// Give charts the standard layout
     Fmt(fmt::Fmt),
+    /// Draw a chart as an SVG or PNG picture
+    Draw(draw::Draw),
+    /// Print a chart as a Mermaid diagram or a Graphviz graph
+    Export(export::Export),
 }
 
 impl Command {
@@ -30,6 +36,8 @@ impl Command {
             Self::Test(command) => command.execute(),
             Self::Check(command) => command.execute(),
             Self::Fmt(command) => command.execute(),
+            Self::Draw(command) => command.execute(),
+            Self::Export(command) => command.execute(),
         }
     }
 }

@@ -1,0 +1,76 @@
+//! The SVG elements that a picture is made of.
+
+use playchart_core::outline::RuleId;
+
+use super::geometry::{Point, Rect, point};
+use super::text::{Block, ICON_WIDTH, Paragraph};
+use crate::diagram::escape_xml;
+use crate::diagram::phrase::Tone;
+
+/// Ten pixels wide and twelve high, from the top left corner of a line of text.
+const PADLOCK: &str = "m1.6 6.8v-1.4a3.2 3.2 0 0 1 6.4 0v1.4h.4a1.2 1.2 0 0 1 1.2 1.2v4a1.2 1.2 0 0 1-1.2 1.2h-7.2\
+    a1.2 1.2 0 0 1-1.2-1.2v-4a1.2 1.2 0 0 1 1.2-1.2zm1.4 0h3.6v-1.4a1.8 1.8 0 0 0-3.6 0z";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Centre,
+}
+
+/// To a tenth of a pixel.
+pub fn number(value: f64) -> f64 {
+    (value * 10.0).round() / 10.0 + 0.0
+}
+
+pub fn rect(class: &str, rect: Rect, radius: f64) -> String {
+    let [x, y, width, height] = [rect.at.x, rect.at.y, rect.size.x, rect.size.y].map(number);
+    format!(r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#)
+}
+
+/// A `data-rule` attribute with a space before it, or nothing.
+pub fn rule_attribute(rules: &[RuleId]) -> String {
+    let ids: Vec<String> = rules.iter().map(|rule| rule.0.to_string()).collect();
+    if ids.is_empty() { String::new() } else { format!(r#" data-rule="{}""#, ids.join(" ")) }
+}
+
+/// `at` is the block's top left corner, or the middle of its top.
+pub fn block(block: &Block, mut at: Point, align: Align) -> String {
+    let mut svg = String::new();
+    for next in &block.paragraphs {
+        svg += &paragraph(next, at, align);
+        at.y += next.size.y;
+    }
+    svg
+}
+
+fn paragraph(paragraph: &Paragraph, mut at: Point, align: Align) -> String {
+    let mut svg =
+        paragraph.whole.as_ref().map_or(String::new(), |whole| format!("<title>{}</title>", escape_xml(whole)));
+    if paragraph.has_padlock {
+        svg += &format!(r#"<path class="padlock" d="M{} {}{PADLOCK}"/>"#, number(at.x), number(at.y));
+        at = at + point(ICON_WIDTH, 0.0);
+    }
+    let line_height = paragraph.size.y / paragraph.lines.len() as f64;
+    let anchor = if align == Align::Centre { r#" text-anchor="middle""# } else { "" };
+    for (index, line) in paragraph.lines.iter().enumerate() {
+        let baseline = at.y + line_height * (index as f64 + 0.77);
+        svg += &format!(r#"<text x="{}" y="{}"{anchor}>"#, number(at.x), number(baseline));
+        svg.extend(line.iter().map(|(tone, text)| run(*tone, text)));
+        svg += "</text>";
+    }
+    let rules = rule_attribute(&paragraph.rules);
+    if rules.is_empty() && paragraph.whole.is_none() { svg } else { format!("<g{rules}>{svg}</g>") }
+}
+
+fn run(tone: Tone, text: &str) -> String {
+    let class = match tone {
+        Tone::Plain => return escape_xml(text),
+        Tone::Title => "title",
+        Tone::Event => "event",
+        Tone::Quiet => "quiet",
+        Tone::Force => "force-word",
+        Tone::Stack => "stack-word",
+        Tone::Lock => "lock-word",
+    };
+    format!(r#"<tspan class="{class}">{}</tspan>"#, escape_xml(text))
+}

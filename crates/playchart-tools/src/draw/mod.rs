@@ -1,0 +1,120 @@
+//! Pictures of charts, as SVG or PNG.
+//!
+//! In the SVG, a state's group has a `data-state` attribute with its id in the [`Model`]. A rule's arrow, label or line of
+//! text has `data-rule`, with spaces between the ids where it stands for several: select with `[data-rule~="3"]`.
+
+mod arrow;
+mod elk;
+mod font;
+mod geometry;
+mod layout;
+mod markup;
+mod png;
+mod sizes;
+mod svg;
+mod text;
+mod theme;
+mod tiles;
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use playchart_compiler::model::Model;
+
+pub use self::png::Png;
+use crate::diagram::{Diagram, PAGE, View, escape_xml};
+use geometry::Point;
+use sizes::Measured;
+pub use theme::Theme;
+
+const MOST_STATES: usize = 2000;
+const MOST_ARROWS: usize = 5000;
+
+/// A chart that has been laid out.
+pub struct Picture {
+    title: String,
+    size: Point,
+    elements: String,
+}
+
+/// Why there is no picture. A smaller [`View`] is the remedy for each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The view holds this many states.
+    TooManyStates(usize),
+    /// The view holds this many arrows.
+    TooManyArrows(usize),
+    /// A PNG would have this size.
+    TooManyPixels {
+        /// In pixels.
+        width: u64,
+        /// In pixels.
+        height: u64,
+    },
+    /// A library gave up, for this reason.
+    Failed(String),
+}
+
+impl Picture {
+    /// Lays out a view of a chart. The result is the same on every machine.
+    ///
+    /// # Errors
+    /// If the view is too large.
+    pub fn new(model: &Model, view: View) -> Result<Self, Refusal> {
+        let diagram = Diagram::new(model, view);
+        let states = diagram.nodes.iter().filter(|node| node.state.is_some_and(|state| state.0 > 0)).count();
+        if states > MOST_STATES {
+            return Err(Refusal::TooManyStates(states));
+        }
+        if diagram.edges.len() > MOST_ARROWS {
+            return Err(Refusal::TooManyArrows(diagram.edges.len()));
+        }
+        let measured = Measured::new(&diagram);
+        let layout = with_deep_stack(|| layout::lay_out(&measured)).map_err(Refusal::Failed)?;
+        let title = model.states[0].name.text.clone();
+        Ok(Self { title, size: layout.boxes[PAGE].size, elements: svg::elements(&measured, &layout) })
+    }
+
+    /// A whole SVG document, with its font in it.
+    pub fn svg(&self, theme: Theme) -> String {
+        let needs_full = self.elements.chars().any(|character| !font::is_basic(character) && font::has(character));
+        let faces = font::FACES.iter().map(|face| {
+            let (family, weight) = (font::FAMILY, face.weight);
+            let data = STANDARD.encode(if needs_full { face.full } else { face.basic });
+            format!("@font-face{{font-family:{family};font-weight:{weight};src:url(data:font/otf;base64,{data})}}\n")
+        });
+        self.document(&(theme.style_sheet() + &faces.collect::<String>()))
+    }
+
+    fn document(&self, style: &str) -> String {
+        let (Point { x: width, y: height }, title) = (self.size, escape_xml(&self.title));
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"playchart\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"The state chart {title}\">\n\
+             <style>\n{style}</style>\n{}</svg>\n",
+            self.elements
+        )
+    }
+}
+
+/// ELK recurses along paths and into nested states. A panic in it becomes an error.
+fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
+        thread.map_err(|cause| cause.to_string())?.join().unwrap_or_else(|_| Err("the layout failed".into()))
+    })
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooManyStates(count) => write!(f, "it has {count} states, and a picture holds {MOST_STATES}"),
+            Self::TooManyArrows(count) => write!(f, "it has {count} arrows, and a picture holds {MOST_ARROWS}"),
+            Self::TooManyPixels { width, height } => write!(f, "a PNG of it would be {width} by {height} pixels"),
+            Self::Failed(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
