@@ -17,6 +17,7 @@ mod walk;
 
 use std::path::Path;
 
+use playchart_core::digest::Digest;
 use playchart_core::interpreter::Image;
 
 use diagnostic::{Errors, Report};
@@ -81,8 +82,10 @@ pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
     let mut errors = Errors::default();
     let (sources, units) = load::load(origin, &mut errors)?;
+    let mut revision = Digest::default();
+    units.iter().flatten().for_each(|unit| revision.word(unit.tree.digest));
     match check::check(&units, &mut errors) {
-        Some(model) if errors.is_empty() => Ok(Model { sources, ..model }),
+        Some(model) if errors.is_empty() => Ok(Model { sources, revision: revision.0, ..model }),
         _ => Err(errors.into_report(sources)),
     }
 }

@@ -8,6 +8,8 @@ extern crate alloc;
 
 #[doc(hidden)]
 pub mod crowd;
+#[doc(hidden)]
+pub mod digest;
 mod error;
 #[doc(hidden)]
 #[cfg(target_has_atomic = "ptr")]

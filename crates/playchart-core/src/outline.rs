@@ -66,8 +66,12 @@ pub struct Outline {
     pub vars: Table<ValueInfo>,
     /// The rules of each state together, in written order.
     pub rules: Table<RuleInfo>,
+    /// The slot of the random generator, if the chart draws.
+    pub generator: Option<SlotId>,
     /// The length of a frame, in nanoseconds.
     pub frame: u64,
+    /// A hash of the chart's tokens, which comments and layout do not change.
+    pub revision: u64,
 }
 
 /// A state, and where a machine keeps its status.
@@ -75,14 +79,58 @@ pub struct Outline {
 pub struct StateInfo {
     /// Its name, dotted inside a sub-chart.
     pub name: Text,
+    /// Its earlier names.
+    pub was: Table<Text>,
+    /// Whether all its children are active together.
+    pub is_parallel: bool,
+    /// Whether it is `final`.
+    pub is_final: bool,
     /// The state around it. The chart is its own parent.
     pub parent: StateId,
     /// The last state inside it, or itself: a subtree is a range of ids.
     pub last: StateId,
     /// Holds the innermost active state of its region, or zero. The state is active if that lies in its subtree.
     pub cell: SlotId,
-    /// True while it is suspended, if it ever can be.
+    /// Its other slots.
+    pub kept: Kept,
+}
+
+/// What a machine keeps of one state. Each slot exists only if the chart can read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kept {
+    /// True while it is suspended.
     pub suspended: Option<SlotId>,
+    /// The latest of its suspended children. While it is suspended itself, that is the child that was active.
+    pub top: Option<SlotId>,
+    /// The state under it on its parent's stack, where that can hold more than one.
+    pub below: Option<SlotId>,
+    /// The child that exited last.
+    pub history: Option<SlotId>,
+    /// When it was entered, moved on by the time that it spent suspended.
+    pub entered: Option<SlotId>,
+    /// When it was entered or resumed. It may be the same slot as `entered`.
+    pub woke: Option<SlotId>,
+    /// When it was exited or suspended.
+    pub left: Option<SlotId>,
+    /// Whether it ever was, if the chart reads its `since`.
+    pub has_left: Option<SlotId>,
+    /// Whether the chart reads its `time`.
+    pub time: bool,
+}
+
+impl Kept {
+    /// No slot at all.
+    pub const NOTHING: Self = Self {
+        suspended: None,
+        top: None,
+        below: None,
+        history: None,
+        entered: None,
+        woke: None,
+        left: None,
+        has_left: None,
+        time: false,
+    };
 }
 
 /// An input or a variable.
@@ -113,6 +161,49 @@ pub struct RuleInfo {
     pub continues: bool,
     /// Its line in the file that holds it, from 1.
     pub line: u32,
+    /// Its timer, if it has one.
+    pub timer: Option<TimerInfo>,
+    /// If it is `once`: true from when it is taken until its state is entered again.
+    pub spent: Option<SlotId>,
+}
+
+/// The timer of a rule.
+#[derive(Clone, Copy, Debug)]
+pub struct TimerInfo {
+    /// How it is written.
+    pub kind: TimerKind,
+    /// Its deadline while its state is active, or the last moment if it is not set. States that exclude each other share
+    /// these slots, and one that is not in use is zero.
+    pub deadline: SlotId,
+    /// Its deadline while its state is suspended, on the clock of when that was left.
+    pub paused: Option<SlotId>,
+    /// How long it runs.
+    pub length: Length,
+}
+
+/// The three ways to write a timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerKind {
+    /// `after D`.
+    After,
+    /// `every D`.
+    Every,
+    /// `when c for D`.
+    For,
+}
+
+/// How long a timer runs. With its deadline, that says when it was set, which a migration must know.
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    /// Always this many nanoseconds.
+    Fixed(u64),
+    /// It is worked out each time.
+    Varying {
+        /// What it was the last time.
+        slot: SlotId,
+        /// A hash of the expression.
+        formula: u64,
+    },
 }
 
 /// The declaration of an action, a query or an event.
@@ -165,6 +256,35 @@ impl Outline {
     /// Every state but the chart itself, in written order.
     pub fn state_ids(&self) -> impl Iterator<Item = StateId> + use<> {
         (1..self.states.len() as u32).map(StateId)
+    }
+
+    /// A state's children, in written order.
+    pub fn children(&self, parent: StateId) -> impl Iterator<Item = StateId> {
+        let after = move |state: StateId| Some(StateId(state.0 + 1)).filter(|&next| next <= self.state(parent).last);
+        core::iter::successors(after(parent), move |&child| after(self.state(child).last))
+    }
+
+    /// The child of `parent` that is `inner` or contains it, if `inner` lies inside `parent`.
+    pub fn child_toward(&self, parent: StateId, mut inner: StateId) -> Option<StateId> {
+        if inner <= parent || inner > self.state(parent).last {
+            return None;
+        }
+        while self.state(inner).parent != parent {
+            inner = self.state(inner).parent;
+        }
+        Some(inner)
+    }
+
+    /// The variables that a state declares.
+    pub fn vars_of(&self, state: StateId) -> impl Iterator<Item = (VarId, &ValueInfo)> {
+        let first = self.vars.partition_point(|var| var.state < state);
+        (first as u32..).map(VarId).zip(&self.vars[first..]).take_while(move |(_, var)| var.state == state)
+    }
+
+    /// The rules that are written in a state.
+    pub fn rules_of(&self, state: StateId) -> impl Iterator<Item = (RuleId, &RuleInfo)> {
+        let first = self.rules.partition_point(|rule| rule.source < state);
+        (first as u32..).map(RuleId).zip(&self.rules[first..]).take_while(move |(_, rule)| rule.source == state)
     }
 }
 

@@ -36,7 +36,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn is_alive(&self, data: &str, state: StateId) -> String {
-        let suspended = self.plan.outline.state(state).suspended.map(|flag| format!(" || {data}.s{}", flag.0));
+        let suspended = self.plan.outline.state(state).kept.suspended.map(|flag| format!(" || {data}.s{}", flag.0));
         self.is_active(data, state) + &suspended.unwrap_or_default()
     }
 
@@ -95,6 +95,11 @@ impl Printer<'_> {
                 .map(|(id, _)| format!("{id} => Word::to_word(data.{}),", self.field(SlotId(id)))),
             " ",
         );
+        let writes = joined(
+            self.slots(|life| life != Life::Step)
+                .map(|(id, _)| format!("{id} => data.{} = Word::from_word(word),", self.field(SlotId(id)))),
+            " ",
+        );
         let resets = joined(
             self.slots(|life| life == Life::Run)
                 .map(|(id, slot)| format!("data.{} = {};", self.field(SlotId(id)), literal(slot.kind, 0))),
@@ -131,6 +136,17 @@ impl Printer<'_> {
             .filter(|method| method.0)
             .try_for_each(|(_, method): &(_, String)| writeln!(out, "#[inline(always)]\nfn {method}"))?;
         writeln!(out, "fn read(&self, data: &Data, slot: SlotId) -> u64 {{ match slot.0 {{ {reads} _ => 0 }} }}")?;
+        writeln!(
+            out,
+            "fn write(&self, data: &mut Data, slot: SlotId, word: u64) {{ match slot.0 {{ {writes} _ => {{}} }} }}"
+        )?;
+        writeln!(
+            out,
+            "fn view<'a>(&self, data: &'a Data, work: &'a Work) -> View<'a> {{ View {{ now: {}, held: {}, raised: {} }} }}",
+            if needs.clock { "work.clock.now" } else { "0" },
+            if needs.held { "Some(&data.held)" } else { "None" },
+            if needs.queue { "Some(&work.queue)" } else { "None" },
+        )?;
         writeln!(out, "fn reset(&self, data: &mut Data) {{ {resets} }}")?;
         let cycle = if needs.settles() { "Some(&work.cycle)" } else { "None" };
         writeln!(
@@ -202,7 +218,7 @@ impl Printer<'_> {
         });
         function("set(data: &mut Data, input: super::Input) -> bool", "input", &mut arms)?;
 
-        let seed = self.plan.generator.map_or(String::new(), |slot| format!("data.s{} = seed;", slot.0));
+        let seed = self.plan.outline.generator.map_or(String::new(), |slot| format!("data.s{} = seed;", slot.0));
         writeln!(out, "pub(super) fn seed(data: &mut Data, seed: u64) {{ {seed} }}")?;
         writeln!(out, "pub(super) const STATES: &[super::State] = &[{}];", joined(outline.state_ids().map(state), ", "))
     }

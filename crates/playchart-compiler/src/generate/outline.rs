@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use playchart_core::outline::{Signature, ValueInfo};
+use playchart_core::outline::{Kept, Outline, Signature, StateInfo, TimerInfo, ValueInfo};
 
 use super::{Printer, joined};
 
@@ -24,17 +24,26 @@ fn value(ValueInfo { name, ty, state, slot }: &ValueInfo) -> String {
     format!("ValueInfo {{ name: {}, ty: Type::{ty:?}, state: {state:?}, slot: {slot:?} }}", text(name))
 }
 
+fn timer(TimerInfo { kind, deadline, paused, length }: TimerInfo) -> String {
+    let slots = format!("deadline: {deadline:?}, paused: {paused:?}");
+    format!("Some(TimerInfo {{ kind: TimerKind::{kind:?}, {slots}, length: Length::{length:?} }})")
+}
+
 impl Printer<'_> {
     pub(super) fn outline(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let outline = &self.plan.outline;
         let states = outline.states.iter().map(|state| {
-            let (name, parent, last, cell, suspended) = (text(&state.name), state.parent, state.last, state.cell, state.suspended);
-            format!("StateInfo {{ name: {name}, parent: {parent:?}, last: {last:?}, cell: {cell:?}, suspended: {suspended:?} }}")
+            let StateInfo { is_parallel, is_final, parent, last, cell, kept, .. } = state;
+            let (name, was) = (text(&state.name), joined(state.was.iter().map(|name| text(name)), ", "));
+            let kept = if *kept == Kept::NOTHING { "Kept::NOTHING".into() } else { format!("{kept:?}") };
+            let shape = format!("is_parallel: {is_parallel}, is_final: {is_final}, parent: {parent:?}, last: {last:?}");
+            format!("StateInfo {{ name: {name}, was: Cow::Borrowed(&[{was}]), {shape}, cell: {cell:?}, kept: {kept} }}")
         });
         let rules = outline.rules.iter().map(|rule| {
             let (source, targets, events) = (rule.source, list("", &rule.targets), list("", &rule.events));
             let rest = format!("listens: {}, continues: {}, line: {}", rule.listens, rule.continues, rule.line);
-            format!("RuleInfo {{ source: {source:?}, targets: {targets}, events: {events}, {rest} }}")
+            let slots = format!("timer: {}, spent: {:?}", rule.timer.map_or("None".into(), timer), rule.spent);
+            format!("RuleInfo {{ source: {source:?}, targets: {targets}, events: {events}, {rest}, {slots} }}")
         });
         let tables: [(&str, &str, Vec<String>); 6] = [
             ("states", "StateInfo", states.collect()),
@@ -50,6 +59,8 @@ impl Printer<'_> {
             writeln!(out, "static {table}: [{ty}; {}] = [\n{}\n];", rows.len(), joined(rows, ",\n"))?;
             fields += &format!("{field}: Cow::Borrowed(&{table}), ");
         }
-        writeln!(out, "pub(super) static OUTLINE: Outline = Outline {{ {fields}frame: {} }};", outline.frame)
+        let Outline { generator, frame, revision, .. } = outline;
+        fields += &format!("generator: {generator:?}, frame: {frame}, revision: {revision}");
+        writeln!(out, "pub(super) static OUTLINE: Outline = Outline {{ {fields} }};")
     }
 }

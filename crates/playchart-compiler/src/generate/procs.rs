@@ -178,7 +178,7 @@ impl Printer<'_> {
             },
             Expr::Random(kind, bounds) => {
                 let (function, generator) =
-                    (format!("{kind:?}").to_lowercase(), self.plan.generator.map_or(0, |slot| slot.0));
+                    (format!("{kind:?}").to_lowercase(), self.plan.outline.generator.map_or(0, |slot| slot.0));
                 let (a, b) = (self.value(&bounds[0]), self.value(&bounds[1]));
                 format!("({{ let (a, b) = ({a}, {b}); random::{function}(&mut data.s{generator}, a, b) }})")
             }

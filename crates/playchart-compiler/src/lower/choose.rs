@@ -8,7 +8,7 @@ use playchart_core::outline::{EventId, RuleId, StateId};
 use playchart_core::plan::{Expr, Label, Local, Place, Stmt};
 use playchart_core::runtime::Verdict;
 
-use super::code::{give, is_set, is_zero, only_if, read, read_local, set, set_local, state_word};
+use super::code::{give, is_set, is_zero, only_if, read, read_local, set_local, state_word};
 use super::step::Probe;
 use super::visit::Node;
 use super::{Job, Lowering};
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         states.sort();
         let asker = Asker { end: self.label(), gathered: None, may_copy: true };
         body.extend(self.answer(&Node::tree(self.model, states), &candidates, asker));
-        for suspended in candidates.deferrers.iter().filter_map(|&state| self.layout.of(state).suspended) {
+        for suspended in candidates.deferrers.iter().filter_map(|&state| self.layout.of(state).kept.suspended) {
             body.push(only_if(read(suspended), deliver(asker, Expr::word(Verdict::DEFERRED.0))));
         }
         body.push(give(Expr::word(Verdict::NONE.0)));
@@ -63,9 +63,8 @@ impl Lowering<'_> {
         self.for_active_rules(&rules, |lowering, id| {
             let rule = lowering.model.rule(id);
             let (deadline, never) = (lowering.layout.rules[id.index()].deadline?, Expr::word(NEVER));
-            let start = set(deadline, lowering.deadline(rule.timer()?));
-            let start = only_if(read(deadline).with(Op::WordEq, never.clone()), vec![start]);
-            Some(Stmt::If(lowering.value(rule.condition.as_ref()?), vec![start], vec![set(deadline, never)]))
+            let start = only_if(read(deadline).with(Op::WordEq, never), lowering.set_timer(id, true));
+            Some(Stmt::If(lowering.value(rule.condition.as_ref()?), vec![start], lowering.set_timer(id, false)))
         })
     }
 
@@ -136,7 +135,7 @@ impl Lowering<'_> {
         }
         body.extend(self.unless_satisfied(id, chain));
         if let Some(Move::Pop(state)) = rule.movement {
-            let top = self.layout.of(self.model.state(state).parent).top;
+            let top = self.layout.of(self.model.state(state).parent).kept.top;
             body.extend(top.map(|top| only_if(is_zero(Place::Slot(top)), skip(Signal::EmptyStack(id), chain))));
         }
         body.extend(self.unless_locked(id, chain));
@@ -160,7 +159,7 @@ impl Lowering<'_> {
         let (unsatisfied, leaves_source) = (self.label(), self.local());
         let mut body = Vec::new();
         for target in rule.targets() {
-            let suspended = self.layout.of(target.state).suspended.map(read);
+            let suspended = self.layout.of(target.state).kept.suspended.map(read);
             let there = Expr::Any([self.layout.is_active(target.state)].into_iter().chain(suspended).collect());
             body.push(only_if(there.negated(), vec![Stmt::Break(unsatisfied)]));
         }

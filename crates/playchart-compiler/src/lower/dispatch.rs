@@ -38,7 +38,7 @@ impl Lowering<'_> {
             let sources = users.candidates.rules.iter().map(|&rule| model.rule(rule).source);
             // A suspended state's `defer` counts wherever the machine is.
             let anywhere =
-                |&state: &StateId| if self.layout.of(state).suspended.is_some() { StateId::CHART } else { state };
+                |&state: &StateId| if self.layout.of(state).kept.suspended.is_some() { StateId::CHART } else { state };
             for state in sources.chain(users.candidates.deferrers.iter().map(anywhere)) {
                 let first = table.partition_point(|(leaf, _)| model.state(*leaf).last < state);
                 let end = table.partition_point(|(leaf, _)| *leaf <= model.state(state).last);

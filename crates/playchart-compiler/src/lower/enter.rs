@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use playchart_core::observe::Signal;
-use playchart_core::ops::{NEVER, Op};
-use playchart_core::outline::{StateId, VarId};
+use playchart_core::ops::Op;
+use playchart_core::outline::{RuleId, StateId, VarId};
 use playchart_core::plan::{ARGUMENT, Expr, Kind, Place, Range, Stmt};
 use playchart_core::{Type, Word};
 
@@ -43,26 +43,38 @@ impl Lowering<'_> {
     pub(super) fn enter(&mut self, id: StateId) -> Vec<Stmt> {
         let (state, slots) = (self.model.state(id), self.layout.of(id));
         let mut body = vec![set(slots.cell, state_word(id))];
-        let woke = slots.woke.filter(|_| slots.woke != slots.entered);
-        body.extend(slots.entered.into_iter().chain(woke).map(|slot| set(slot, Expr::Now)));
+        let woke = slots.kept.woke.filter(|_| slots.kept.woke != slots.kept.entered);
+        body.extend(slots.kept.entered.into_iter().chain(woke).map(|slot| set(slot, Expr::Now)));
         body.extend(self.start_variables(id));
         body.extend((id != StateId::CHART).then_some(Stmt::Signal(Signal::Enter(id))));
         body.extend(self.hook(HookKind::Enter, id));
-        for rule in state.rules.clone().map(|rule| rule as usize) {
-            let slots = self.layout.rules[rule];
+        for rule in state.rules.clone().map(RuleId) {
+            let slots = self.layout.rules[rule.index()];
             body.extend(slots.spent.map(|spent| set(spent, Expr::boolean(false))));
-            body.extend(slots.deadline.map(|deadline| match &self.model.rules[rule].trigger {
-                Trigger::After(length) | Trigger::Every(length) => set(deadline, self.deadline(length)),
-                _ => set(deadline, Expr::word(NEVER)),
-            }));
+            body.extend(self.set_timer(rule, !matches!(self.model.rule(rule).trigger, Trigger::WhenFor(_))));
         }
         if state.kind == StateKind::Final && state.parent == StateId::CHART {
             body.push(Stmt::Finish);
         }
         if !state.children.is_empty() {
             body.push(self.steer(id));
-            body.extend(if self.model.is_parallel(id) { self.enter_regions(id) } else { vec![self.enter_child(id)] });
+            match self.model.is_parallel(id) {
+                true => body.extend(self.enter_regions(id).into_iter().flat_map(|(_, entry)| entry)),
+                false => body.push(self.enter_child(id)),
+            }
         }
+        body
+    }
+
+    pub(super) fn fill(&mut self, id: StateId) -> Vec<Stmt> {
+        let (region, steered) = (self.local(), self.label());
+        let mut body = vec![set_local(region, argument()), Stmt::Block(steered, self.steer_by_initial(id, steered))];
+        body.push(if self.model.is_parallel(id) {
+            let arms = self.enter_regions(id).into_iter().map(|(id, entry)| (Range::only(id.0.into()), entry.into()));
+            Stmt::Switch(Place::Local(region), arms.collect(), Vec::new())
+        } else {
+            self.enter_child(id)
+        });
         body
     }
 
@@ -101,20 +113,24 @@ impl Lowering<'_> {
         arms.push((inside, stay()));
         arms.retain(|(_, body)| !body.is_empty());
         let mut body = vec![Stmt::Switch(AIM, arms, Vec::new())];
+        body.extend(self.steer_by_initial(id, steered));
+        Stmt::Block(steered, body)
+    }
+
+    fn steer_by_initial(&mut self, id: StateId, steered: u32) -> Vec<Stmt> {
         let first = aim_at(plain(self.model.state(id).children[0]));
         match &self.model.state(id).initial {
-            Initial::First => body.push(first),
-            Initial::States(_) => body.push(aim_at(self.routes.initial[&id])),
-            Initial::History(history) => body.extend(self.recall(id, *history, steered).into_iter().chain([first])),
-            Initial::Best(ty, scores) => body.extend(self.best(*ty, scores)),
-            Initial::Random(weights) => body.extend(self.draw(weights)),
+            Initial::First => vec![first],
+            Initial::States(_) => vec![aim_at(self.routes.initial[&id])],
+            Initial::History(history) => self.recall(id, *history, steered).into_iter().chain([first]).collect(),
+            Initial::Best(ty, scores) => self.best(*ty, scores),
+            Initial::Random(weights) => self.draw(weights),
         }
-        Stmt::Block(steered, body)
     }
 
     /// Aims by history and breaks out, unless there is neither a history nor a fallback.
     fn recall(&self, state: StateId, history: History, steered: u32) -> Vec<Stmt> {
-        let Some(last_child) = self.layout.of(state).history else { return Vec::new() };
+        let Some(last_child) = self.layout.of(state).kept.history else { return Vec::new() };
         let depth = if history.deep { DEEP } else { 0 };
         let remembered = match self.model.is_parallel(state) {
             true => Expr::word(plain(state) + depth),
@@ -169,7 +185,7 @@ impl Lowering<'_> {
     }
 
     /// A region ignores an aim that is not inside it, so most are simply handed the parent's.
-    fn enter_regions(&mut self, state: StateId) -> Vec<Stmt> {
+    fn enter_regions(&mut self, state: StateId) -> Vec<(StateId, [Stmt; 2])> {
         let (own_aim, mut body) = (self.local(), Vec::new());
         let arm = |aim, own| (Range::only(aim), vec![set_local(own_aim, Expr::word(own))]);
         let mut forks = HashMap::<StateId, Vec<_>>::new();
@@ -179,10 +195,10 @@ impl Lowering<'_> {
             }
         }
         for &region in &self.model.state(state).children {
-            let deep = self.layout.of(region).history.map(|_| arm(plain(state) + DEEP, plain(region) + DEEP));
+            let deep = self.layout.of(region).kept.history.map(|_| arm(plain(state) + DEEP, plain(region) + DEEP));
             let arms = deep.into_iter().chain(forks.remove(&region).unwrap_or_default()).collect();
-            body.push(Stmt::Switch(AIM, arms, vec![set_local(own_aim, argument())]));
-            body.push(self.call_with(Job::Enter(region), Expr::Read(Place::Local(own_aim))));
+            let aim = Stmt::Switch(AIM, arms, vec![set_local(own_aim, argument())]);
+            body.push((region, [aim, self.call_with(Job::Enter(region), Expr::Read(Place::Local(own_aim)))]));
         }
         body
     }

@@ -19,8 +19,30 @@ use crate::model::{HookKind, Model, Rule};
 pub(super) const IN_ORDER: [Entry; Entry::COUNT] = {
     use Entry::*;
     [
-        Poll, Update, Deadline, Stirred, Restless, Choose, Hear, HasBuffer, Buffer, Take, Legs, Owe, Prepare, Leave,
-        Block, Arrive, Start, Stop, Goto,
+        Poll,
+        Update,
+        Deadline,
+        Stirred,
+        Restless,
+        Choose,
+        Hear,
+        HasBuffer,
+        Buffer,
+        Take,
+        Legs,
+        Owe,
+        Prepare,
+        Leave,
+        Block,
+        Arrive,
+        Start,
+        Stop,
+        Goto,
+        ExitHook,
+        FirstValue,
+        TimerLength,
+        Fill,
+        Join,
     ]
 };
 
@@ -50,6 +72,7 @@ impl Lowering<'_> {
         let needs = &self.layout.needs;
         match entry {
             Entry::Choose | Entry::Restless | Entry::Stirred | Entry::Start | Entry::Stop | Entry::Goto => true,
+            Entry::ExitHook | Entry::FirstValue | Entry::TimerLength | Entry::Fill | Entry::Join => true,
             Entry::Poll => needs.polls,
             Entry::Update => self.layout.of(StateId::CHART).has_updates,
             Entry::Deadline => needs.timers,
@@ -88,6 +111,11 @@ impl Lowering<'_> {
             Entry::Arrive => self.by_leg(Self::arrive_by),
             Entry::Start => vec![self.call(Job::Enter(StateId::CHART))],
             Entry::Stop => vec![self.call(Job::Exit(StateId::CHART))],
+            Entry::ExitHook => self.exit_hooks(),
+            Entry::FirstValue => self.first_values(),
+            Entry::TimerLength => self.timer_lengths(),
+            Entry::Fill => self.fillings(),
+            Entry::Join => self.joinings(),
             Entry::Goto => {
                 let states = 1..self.model.states.len() as u32;
                 let mut go = |state| {

@@ -4,16 +4,13 @@
 //! this state active" is one comparison of a cell with a range. A stack of suspended children is a linked list through
 //! slots; a suspended parent keeps the child that was active on top of its own.
 
-use std::borrow::Cow;
-
-use playchart_core::Type;
-use playchart_core::outline::{Outline, RuleInfo, Signature, SlotId, StateId, StateInfo, ValueInfo};
+use playchart_core::outline::{Kept, SlotId, StateId};
 use playchart_core::plan::{self, Kind, Life, Place, Plan, Program, Range, Slot};
 use playchart_core::runtime::Needs;
 
-use super::rest;
 use super::values::kind_of;
-use crate::model::{Expr, History, HookKind, Initial, Model, Move, Name, State, StateKind, Stmt, Trigger};
+use super::{describe, rest};
+use crate::model::{Expr, History, HookKind, Initial, Model, Move, State, StateKind, Stmt, Trigger};
 
 #[derive(Clone, Copy)]
 pub(super) struct StateSlots {
@@ -24,23 +21,9 @@ pub(super) struct StateSlots {
     pub leaves: u32,
     /// The outermost state that shares its cell.
     pub region: StateId,
-    pub suspended: Option<SlotId>,
-    /// The latest of its suspended children.
-    pub top: Option<SlotId>,
+    pub kept: Kept,
     /// Whether some child is pushed, so that it can have a stack while it is active.
     pub stacks: bool,
-    /// The state under it on its parent's stack, where that can hold more than one.
-    pub below: Option<SlotId>,
-    /// The child that exited last.
-    pub history: Option<SlotId>,
-    /// When it was entered, moved on by the time that it spent suspended.
-    pub entered: Option<SlotId>,
-    /// When it was entered or resumed.
-    pub woke: Option<SlotId>,
-    /// When it was exited or suspended.
-    pub left: Option<SlotId>,
-    /// Whether it ever was.
-    pub has_left: Option<SlotId>,
     /// Whether it or a state inside it has a `lock`.
     pub has_locks: bool,
     /// Whether it or a state inside it has an `update`.
@@ -53,6 +36,8 @@ pub(super) struct RuleSlots {
     pub deadline: Option<SlotId>,
     /// Its deadline while its state is suspended.
     pub paused: Option<SlotId>,
+    /// How long its timer was set for, unless that is a constant.
+    pub length: Option<SlotId>,
     pub spent: Option<SlotId>,
 }
 
@@ -68,7 +53,7 @@ pub(super) struct Layout {
     pub vars: Vec<SlotId>,
     /// Where a move's argument for a variable waits while states exit.
     pub arguments: Vec<Option<SlotId>>,
-    generator: Option<SlotId>,
+    pub generator: Option<SlotId>,
     /// Whether a tick can stop on its way.
     pub has_deadlines: bool,
 }
@@ -130,7 +115,8 @@ impl Layout {
             let mut next = first[id.index()];
             for rule in timers(state).map(|rule| rule as usize) {
                 self.rules[rule].deadline = Some(self.deadlines[next]);
-                self.rules[rule].paused = self.word_if(self.of(id).suspended.is_some());
+                self.rules[rule].paused = self.word_if(self.of(id).kept.suspended.is_some());
+                self.rules[rule].length = self.word_if(model.rules[rule].timer().and_then(Expr::constant).is_none());
                 next += 1;
             }
             for child in &state.children {
@@ -203,7 +189,7 @@ impl Layout {
             None => (self.state_slot(), id),
         };
         let suspendable =
-            parent.is_some_and(|parent| parent.suspended.is_some() || around.pushed_children > own.pushed.into());
+            parent.is_some_and(|parent| parent.kept.suspended.is_some() || around.pushed_children > own.pushed.into());
         let picks_child = !state.children.is_empty() && !model.is_parallel(id);
         let has_update = state.has_hook(HookKind::Update);
         let has_timers =
@@ -211,20 +197,24 @@ impl Layout {
         // Its `dt` is the whole tick unless it can be entered in the middle of one.
         let wakes = has_update && self.has_deadlines && parent.is_some();
         let entered = self.word_if(own.time || (wakes && !suspendable));
-        let slots = StateSlots {
-            cell,
-            range: Range { low: id.0.into(), high: if model.is_parallel(id) { id.0 } else { state.last.0 }.into() },
-            leaves: (!picks_child).into(),
-            region,
+        let kept = Kept {
             suspended: self.flag_if(suspendable),
             top: (picks_child && (suspendable || own.pushed_children > 0)).then(|| self.state_slot()),
-            stacks: own.pushed_children > 0,
             below: (suspendable && around.pushed_children > 0).then(|| self.state_slot()),
             history: (own.history && !state.children.is_empty()).then(|| self.state_slot()),
             entered,
             woke: if suspendable { self.word_if(wakes) } else { entered.filter(|_| wakes) },
             left: self.word_if(own.since || (suspendable && (own.time || has_timers))),
             has_left: self.flag_if(own.since),
+            time: own.time,
+        };
+        let slots = StateSlots {
+            cell,
+            range: Range { low: id.0.into(), high: if model.is_parallel(id) { id.0 } else { state.last.0 }.into() },
+            leaves: (!picks_child).into(),
+            region,
+            kept,
+            stacks: own.pushed_children > 0,
             has_locks: state.lock.is_some() && parent.is_some(),
             has_updates: has_update,
         };
@@ -264,54 +254,7 @@ impl Layout {
     }
 
     pub fn into_plan(self, model: &Model, program: Program) -> Plan {
-        let text = |name: &Name| Cow::Owned(name.text.clone());
-        let signature = |name, params: &[(Name, Type)], result| {
-            Signature::new(text(name), params.iter().map(|param| param.1).collect(), result)
-        };
-        let states = model.states.iter().zip(&self.states).map(|(state, slots)| StateInfo {
-            name: text(&state.name),
-            parent: state.parent,
-            last: state.last,
-            cell: slots.cell,
-            suspended: slots.suspended,
-        });
-        let rules = model.rules.iter().map(|rule| RuleInfo {
-            source: rule.source,
-            targets: rule.targets().iter().map(|target| target.state).collect(),
-            events: rule.events().to_vec().into(),
-            listens: rule.listens,
-            continues: rule.continues,
-            line: model.sources[rule.span.file as usize].line_number(rule.span.start),
-        });
-        let value = |name, ty, state, slot| ValueInfo { name: text(name), ty, state, slot };
-        let outline = Outline {
-            states: states.collect(),
-            events: model.events.iter().map(|event| signature(&event.name, &event.params, None)).collect(),
-            functions: model.functions.iter().map(|f| signature(&f.name, &f.params, f.result)).collect(),
-            inputs: model
-                .inputs
-                .iter()
-                .zip(self.inputs)
-                .map(|(i, slot)| value(&i.name, i.ty, StateId::CHART, slot))
-                .collect(),
-            vars: model
-                .vars
-                .iter()
-                .zip(self.vars)
-                .map(|(var, slot)| value(&var.name, var.ty, var.state, slot))
-                .collect(),
-            rules: rules.collect(),
-            frame: model.frame,
-        };
-        let Self { needs, slots, generator, .. } = self;
-        Plan {
-            outline,
-            needs,
-            slots,
-            generator,
-            strings: model.strings.clone(),
-            constants: model.constants.clone(),
-            program,
-        }
+        let (outline, Self { needs, slots, .. }) = (describe::outline(model, &self), self);
+        Plan { outline, needs, slots, strings: model.strings.clone(), constants: model.constants.clone(), program }
     }
 }

@@ -22,7 +22,8 @@ impl Lowering<'_> {
     pub(super) fn abandon(&mut self, state: StateId) -> Vec<Stmt> {
         let mut body = match self.model.is_parallel(state) {
             true => {
-                self.model.state(state).children.iter().rev().map(|&region| self.call(Job::Abandon(region))).collect()
+                let regions = self.model.state(state).children.iter().rev();
+                regions.filter_map(|&region| self.if_suspended(region, Job::Abandon, Vec::new())).collect()
             }
             false => Vec::from_iter(self.abandon_stack(state)),
         };
@@ -39,9 +40,9 @@ impl Lowering<'_> {
         body.extend(self.hook(HookKind::Suspend, state));
         body.extend(self.timers(state).filter_map(|(deadline, paused)| Some(set(paused?, read(deadline)))));
         body.extend(self.deactivate(state));
-        body.extend(slots.suspended.map(|suspended| set(suspended, Expr::boolean(true))));
-        if let Some(top) = self.layout.of(self.model.state(state).parent).top {
-            body.extend(slots.below.map(|below| set(below, read(top))));
+        body.extend(slots.kept.suspended.map(|suspended| set(suspended, Expr::boolean(true))));
+        if let Some(top) = self.layout.of(self.model.state(state).parent).kept.top {
+            body.extend(slots.kept.below.map(|below| set(below, read(top))));
             body.push(set(top, state_word(state)));
         }
         body
@@ -54,18 +55,36 @@ impl Lowering<'_> {
             self.timers(state).filter_map(|(deadline, paused)| Some(set(deadline, self.delayed(state, paused?)?))),
         );
         body.push(set(slots.cell, state_word(state)));
-        body.extend(slots.woke.map(|woke| set(woke, Expr::Now)));
+        body.extend(slots.kept.woke.map(|woke| set(woke, Expr::Now)));
         body.push(Stmt::Signal(Signal::Resume(state)));
         body.extend(self.hook(HookKind::Resume, state));
-        body.extend(self.for_children(state, Job::Resume, Job::ResumeChild));
+        let children = &self.model.state(state).children;
+        if self.model.is_parallel(state) {
+            for &region in children {
+                let join = self.join(region);
+                body.extend(self.if_suspended(region, Job::Resume, vec![join]));
+            }
+        } else if !children.is_empty() {
+            body.push(self.call(Job::ResumeChild(state)));
+        }
         body
+    }
+
+    /// A migration can leave a suspended state without a child or a region. That is entered when the state resumes.
+    pub(super) fn resume_child(&mut self, state: StateId) -> Vec<Stmt> {
+        let fill = self.layout.of(state).kept.suspended.map(|_| self.call(Job::Fill(state)));
+        self.for_top_of_stack(state, Job::Resume, Vec::from_iter(fill))
+    }
+
+    fn if_suspended(&mut self, state: StateId, job: fn(StateId) -> Job, otherwise: Vec<Stmt>) -> Option<Stmt> {
+        Some(Stmt::If(read(self.layout.of(state).kept.suspended?), vec![self.call(job(state))], otherwise))
     }
 
     fn exit_itself(&mut self, state: StateId) -> Vec<Stmt> {
         if state == StateId::CHART {
             return Vec::from_iter(self.hook(HookKind::Exit, state));
         }
-        let history = self.layout.of(self.model.state(state).parent).history;
+        let history = self.layout.of(self.model.state(state).parent).kept.history;
         let mut body = vec![Stmt::Signal(Signal::Exit(state))];
         body.extend(self.hook(HookKind::Exit, state));
         body.extend(history.map(|history| set(history, state_word(state))));
@@ -77,23 +96,25 @@ impl Lowering<'_> {
         let around = if slots.region == state { StateId::CHART } else { self.model.state(state).parent };
         let mut body = vec![set(slots.cell, state_word(around))];
         body.extend(self.timers(state).map(|(deadline, _)| set(deadline, Expr::word(0))));
-        body.extend(slots.left.map(|left| set(left, Expr::Now)));
-        body.extend(slots.has_left.map(|has_left| set(has_left, Expr::boolean(true))));
+        body.extend(slots.kept.left.map(|left| set(left, Expr::Now)));
+        body.extend(slots.kept.has_left.map(|has_left| set(has_left, Expr::boolean(true))));
         body
     }
 
     /// Takes a state off the top of its stack, and lets its `time` run again.
     fn unsuspend(&self, id: StateId) -> Vec<Stmt> {
         let (state, slots) = (self.model.state(id), self.layout.of(id));
-        let mut body = Vec::from_iter(slots.suspended.map(|suspended| set(suspended, Expr::boolean(false))));
-        body.extend(self.layout.of(state.parent).top.map(|top| set(top, slots.below.map_or(Expr::word(0), read))));
-        body.extend(slots.entered.and_then(|entered| Some(set(entered, self.delayed(id, entered)?))));
+        let mut body = Vec::from_iter(slots.kept.suspended.map(|suspended| set(suspended, Expr::boolean(false))));
+        body.extend(
+            self.layout.of(state.parent).kept.top.map(|top| set(top, slots.kept.below.map_or(Expr::word(0), read))),
+        );
+        body.extend(slots.kept.entered.and_then(|entered| Some(set(entered, self.delayed(id, entered)?))));
         body
     }
 
     /// A moment of a suspended state, moved on by as long as it has stood still.
     fn delayed(&self, state: StateId, moment: SlotId) -> Option<Expr> {
-        Some(Expr::Now.with(Op::WordSub, read(self.layout.of(state).left?)).with(Op::WordAdd, read(moment)))
+        Some(Expr::Now.with(Op::WordSub, read(self.layout.of(state).kept.left?)).with(Op::WordAdd, read(moment)))
     }
 
     /// Where each of a state's deadlines is while it is active, and while it is suspended.
@@ -113,8 +134,9 @@ impl Lowering<'_> {
 
     pub(super) fn for_active_child(&mut self, state: StateId, job: fn(StateId) -> Job) -> Vec<Stmt> {
         // The state that is about to be pushed restarts instead, so it may have no way to be suspended.
-        let applies =
-            |lowering: &Self, child| job(child) != Job::Suspend(child) || lowering.layout.of(child).suspended.is_some();
+        let applies = |lowering: &Self, child| {
+            job(child) != Job::Suspend(child) || lowering.layout.of(child).kept.suspended.is_some()
+        };
         vec![self.switch_on_child(state, |lowering, child| {
             Vec::from_iter(applies(lowering, child).then(|| lowering.call(job(child))))
         })]
@@ -131,16 +153,16 @@ impl Lowering<'_> {
         Stmt::Switch(Place::Slot(self.layout.of(state).cell), arms, Vec::new())
     }
 
-    pub(super) fn for_top_of_stack(&mut self, state: StateId, job: fn(StateId) -> Job) -> Vec<Stmt> {
-        let Some(top) = self.layout.of(state).top else { return Vec::new() };
+    pub(super) fn for_top_of_stack(&mut self, state: StateId, job: fn(StateId) -> Job, empty: Vec<Stmt>) -> Vec<Stmt> {
+        let Some(top) = self.layout.of(state).kept.top else { return Vec::new() };
         let mut children = self.model.state(state).children.clone();
-        children.retain(|&child| self.layout.of(child).suspended.is_some());
+        children.retain(|&child| self.layout.of(child).kept.suspended.is_some());
         let arms = children.into_iter().map(|child| (Range::only(child.0.into()), vec![self.call(job(child))]));
-        vec![Stmt::Switch(Place::Slot(top), arms.collect(), Vec::new())]
+        vec![Stmt::Switch(Place::Slot(top), arms.collect(), empty)]
     }
 
     fn abandon_stack(&mut self, state: StateId) -> Option<Stmt> {
-        let top = self.layout.of(state).top?;
+        let top = self.layout.of(state).kept.top?;
         Some(Stmt::While(is_zero(Place::Slot(top)).negated(), vec![self.call(Job::AbandonChild(state))]))
     }
 
@@ -157,7 +179,7 @@ impl Lowering<'_> {
     pub(super) fn make_room(&mut self, target: StateId) -> Vec<Stmt> {
         let parent = self.model.state(target).parent;
         let mut replace = vec![self.call(Job::SuspendChild(parent))];
-        if let Some(on_stack) = self.layout.of(target).suspended {
+        if let Some(on_stack) = self.layout.of(target).kept.suspended {
             let unwind = Stmt::While(read(on_stack), vec![self.call(Job::AbandonChild(parent))]);
             replace = vec![Stmt::If(read(on_stack), vec![self.call(Job::ExitChild(parent)), unwind], replace)];
         }

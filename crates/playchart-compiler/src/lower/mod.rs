@@ -5,11 +5,13 @@
 
 mod choose;
 mod code;
+mod describe;
 mod dispatch;
 mod enter;
 mod entries;
 mod layout;
 mod leave;
+mod migrate;
 mod rest;
 mod route;
 mod step;
@@ -65,6 +67,8 @@ enum Job {
     Enter(StateId),
     /// Enters a state and the inactive ones around it, toward the aim that it is given.
     Arrive(StateId),
+    /// Enters a child of an active state by its `initial`. If the state is parallel, that is the given region.
+    Fill(StateId),
     Exit(StateId),
     Suspend(StateId),
     Resume(StateId),
@@ -132,14 +136,15 @@ impl Lowering<'_> {
             Job::Hook(kind, state) => self.block(&self.model.state(state).hooks[kind as usize]),
             Job::Enter(state) => self.enter(state),
             Job::Arrive(state) => self.arrive(state),
+            Job::Fill(state) => self.fill(state),
             Job::Exit(state) => self.exit(state),
             Job::Suspend(state) => self.suspend(state),
             Job::Resume(state) => self.resume(state),
             Job::Abandon(state) => self.abandon(state),
             Job::ExitChild(state) => self.for_active_child(state, Job::Exit),
             Job::SuspendChild(state) => self.for_active_child(state, Job::Suspend),
-            Job::ResumeChild(state) => self.for_top_of_stack(state, Job::Resume),
-            Job::AbandonChild(state) => self.for_top_of_stack(state, Job::Abandon),
+            Job::ResumeChild(state) => self.resume_child(state),
+            Job::AbandonChild(state) => self.for_top_of_stack(state, Job::Abandon, Vec::new()),
             Job::ClearWay(state) => self.clear_way(state),
             Job::MakeRoom(state) => self.make_room(state),
             Job::ProbeWay(probe, state) => self.probe_way(probe, state),

@@ -110,8 +110,8 @@ impl Lowering<'_> {
     /// Whether some age was at its limit during the tick whose length is the argument.
     fn any_passed(&self, thresholds: &[(Expr, u64)]) -> Option<plan::Expr> {
         let origin = |age: &Expr| match *age {
-            Expr::Time(state) => self.layout.of(state).entered,
-            Expr::Since(state) => self.layout.of(state).left,
+            Expr::Time(state) => self.layout.of(state).kept.entered,
+            Expr::Since(state) => self.layout.of(state).kept.left,
             _ => None,
         };
         let mut marks: Vec<(SlotId, u64)> =

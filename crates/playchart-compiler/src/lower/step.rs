@@ -1,7 +1,7 @@
 //! Taking a rule, and finding out beforehand what its move would leave.
 
 use playchart_core::observe::Signal;
-use playchart_core::ops::{NEVER, Op};
+use playchart_core::ops::Op;
 use playchart_core::outline::{RuleId, StateId};
 use playchart_core::plan::{ARGUMENT, Expr, Place, RESULT, Range, Stmt};
 
@@ -59,10 +59,7 @@ impl Lowering<'_> {
     pub(super) fn prepare(&mut self, id: RuleId) -> Vec<Stmt> {
         let (rule, slots) = (self.model.rule(id), self.layout.rules[id.index()]);
         let mut body = Vec::from_iter(slots.spent.map(|spent| set(spent, Expr::boolean(true))));
-        body.extend(slots.deadline.map(|deadline| match &rule.trigger {
-            Trigger::Every(length) => set(deadline, self.deadline(length)),
-            _ => set(deadline, Expr::word(NEVER)),
-        }));
+        body.extend(self.set_timer(id, matches!(rule.trigger, Trigger::Every(_))));
         for (var, value) in rule.targets().iter().flat_map(|target| &target.args) {
             body.extend(self.layout.arguments[var.index()].map(|waiting| set(waiting, self.stored(value))));
         }
@@ -193,7 +190,7 @@ impl Lowering<'_> {
 
     /// How long a state has been active in a tick of which `elapsed` has passed.
     pub(super) fn dt(&self, state: StateId, elapsed: Expr) -> Expr {
-        match self.layout.of(state).woke {
+        match self.layout.of(state).kept.woke {
             Some(woke) => Expr::Now.with(Op::WordSub, read(woke)).with(Op::WordMin, elapsed),
             None => elapsed,
         }

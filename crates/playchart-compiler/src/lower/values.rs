@@ -2,7 +2,7 @@
 
 use playchart_core::Type;
 use playchart_core::ops::{NEVER, Op};
-use playchart_core::outline::StateId;
+use playchart_core::outline::{RuleId, StateId};
 use playchart_core::plan::{Expr, Kind, Stmt};
 
 use super::code::{argument, give, only_if, read, set};
@@ -73,7 +73,7 @@ impl Lowering<'_> {
             model::Expr::Var(var) => read(self.layout.vars[var.index()]),
             model::Expr::EventValue(ty, index) => Expr::EventValue(kind_of(*ty), *index),
             model::Expr::Time(state) => {
-                Expr::Now.with(Op::WordSub, self.layout.of(*state).entered.map_or(Expr::Now, read))
+                Expr::Now.with(Op::WordSub, self.layout.of(*state).kept.entered.map_or(Expr::Now, read))
             }
             model::Expr::Done(state) => self.done(*state),
             model::Expr::Dt => argument(),
@@ -118,10 +118,21 @@ impl Lowering<'_> {
     pub(super) fn since_body(&mut self, state: StateId) -> Vec<Stmt> {
         let slots = self.layout.of(state);
         let mut inactive = vec![give(Expr::word(NEVER))];
-        if let Some((has_left, left)) = slots.has_left.zip(slots.left) {
+        if let Some((has_left, left)) = slots.kept.has_left.zip(slots.kept.left) {
             inactive = vec![Stmt::If(read(has_left), vec![give(Expr::Now.with(Op::WordSub, read(left)))], inactive)];
         }
         vec![Stmt::If(self.layout.is_active(state), vec![give(Expr::word(0))], inactive)]
+    }
+
+    /// Starts a rule's timer from now, or clears it. Nothing for a rule that has none.
+    pub(super) fn set_timer(&mut self, rule: RuleId, runs: bool) -> Vec<Stmt> {
+        let slots = self.layout.rules[rule.index()];
+        let Some((deadline, length)) = slots.deadline.zip(self.model.rule(rule).timer()) else { return Vec::new() };
+        match slots.length {
+            _ if !runs => vec![set(deadline, Expr::word(NEVER))],
+            Some(kept) => vec![set(kept, self.value(length)), set(deadline, Expr::Now.with(Op::WordAdd, read(kept)))],
+            None => vec![set(deadline, self.deadline(length))],
+        }
     }
 
     /// The moment at which something that starts now ends.

@@ -26,6 +26,8 @@ pub struct File {
     pub unsure: HashSet<String>,
     /// Whether some duration is written in frames.
     pub has_frames: bool,
+    /// A hash of its tokens.
+    pub digest: u64,
 }
 
 #[derive(Debug)]

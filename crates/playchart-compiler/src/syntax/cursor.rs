@@ -22,7 +22,7 @@ pub(super) enum Nesting {
 }
 
 pub(super) struct Parser<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
     pub tokens: Vec<Token>,
     /// The index of the next token.
     pub at: usize,

@@ -1,6 +1,7 @@
 //! Files, states and declarations.
 
 use playchart_core::Type;
+use playchart_core::digest::Digest;
 
 use super::ast::{
     Args, Event, File, Function, HookKind, Initial, Item, Name, Param, PromiseKind, State, StateKind, Value,
@@ -99,7 +100,9 @@ impl Parser<'_> {
             self.pass_over(true);
         }
         let (name, unsure) = (name.unwrap_or(stand_in), std::mem::take(&mut self.unsure));
-        Ok(File { uses, name, body, unsure, has_frames: self.has_frames })
+        let mut digest = Digest::default();
+        self.tokens.iter().for_each(|token| digest.bytes(&self.source.text().as_bytes()[token.span.range()]));
+        Ok(File { uses, name, body, unsure, has_frames: self.has_frames, digest: digest.0 })
     }
 
     /// What follows `use`. `None` after an error.

@@ -20,7 +20,7 @@ pub(super) fn assemble(plan: &Plan, program: &Program, base: Register) -> Code {
         marks: Vec::new(),
         labels: BTreeMap::new(),
         base,
-        generator: plan.generator.map_or(0, |slot| base + slot.0),
+        generator: plan.outline.generator.map_or(0, |slot| base + slot.0),
         frame: floor,
         free: floor,
         top: floor,

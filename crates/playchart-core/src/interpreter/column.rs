@@ -133,7 +133,7 @@ impl Columns for Bound {
     }
 
     fn seed(&self, rows: &mut Rows, row: usize, seed: u64) {
-        if let Some(slot) = self.image.generator {
+        if let Some(slot) = self.image.outline.generator {
             self.image.packing.field(slot).write(&mut rows.bytes[self.image.packing.range(row)], seed);
         }
     }

@@ -17,7 +17,9 @@ use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{Commas, EventId, Outline, SlotId};
 use crate::plan::{Constant, Life, Plan, Program, Slot};
-use crate::runtime::{Backend, Choice, Clock, Cycle, Entry, Held, Needs, Phase, Plays, Queue, explain, set_input};
+use crate::runtime::{
+    Backend, Choice, Clock, Cycle, Entry, Held, Needs, Phase, Plays, Queue, View, explain, set_input,
+};
 
 /// A plan as bytecode.
 #[derive(Debug)]
@@ -26,7 +28,6 @@ pub struct Image {
     pub outline: Outline,
     /// The chart's constants.
     pub constants: Vec<Constant>,
-    pub(super) generator: Option<SlotId>,
     pub(super) strings: Vec<String>,
     needs: Needs,
     slots: Vec<Slot>,
@@ -46,9 +47,9 @@ impl Image {
         let base = EVENT_VALUES as usize + plan.needs.event_values;
         let shortcuts = Shortcuts::new(&plan, bare, base);
         let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
-        let Plan { outline, needs, slots, generator, strings, constants, .. } = plan;
+        let Plan { outline, needs, slots, strings, constants, .. } = plan;
         let packing = Packing::new(&slots, outline.states.len());
-        Self { outline, constants, packing, generator, strings, needs, slots, base, observed, bare, shortcuts }
+        Self { outline, constants, packing, strings, needs, slots, base, observed, bare, shortcuts }
     }
 
     /// The memory of a machine that has never started.
@@ -66,7 +67,7 @@ impl Image {
 
     /// Seeds the random generator, if the chart has one.
     pub fn seed(&self, memory: &mut Memory, seed: u64) {
-        if let Some(slot) = self.generator {
+        if let Some(slot) = self.outline.generator {
             memory.registers[self.base + slot.index()] = seed;
         }
     }
@@ -191,6 +192,11 @@ impl Backend for Bound {
         memory.registers[self.image.base + slot.index()]
     }
 
+    #[inline]
+    fn write(&self, memory: &mut Memory, slot: SlotId, word: u64) {
+        memory.registers[self.image.base + slot.index()] = word;
+    }
+
     fn reset(&self, memory: &mut Memory) {
         let slots = memory.registers[self.image.base..].iter_mut().zip(&self.image.slots);
         slots.filter(|(_, slot)| slot.life != Life::Machine).for_each(|(register, _)| *register = 0);
@@ -214,6 +220,10 @@ impl Backend for Bound {
     #[inline]
     fn held<'a>(&self, memory: &'a mut Memory, _: &'a mut Scratch) -> Option<(&'a mut Held, &'a mut [u64])> {
         self.needs().held.then(|| (&mut memory.held, &mut memory.registers[EVENT_VALUES as usize..]))
+    }
+
+    fn view<'a>(&self, memory: &'a Memory, scratch: &'a Scratch) -> View<'a> {
+        View { now: scratch.clock.now, held: Some(&memory.held), raised: Some(&scratch.queue) }
     }
 
     #[inline]

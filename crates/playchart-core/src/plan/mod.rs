@@ -24,8 +24,6 @@ pub struct Plan {
     pub needs: Needs,
     /// What a machine stores.
     pub slots: Vec<Slot>,
-    /// The slot of the random generator, if the chart draws.
-    pub generator: Option<SlotId>,
     /// The text of each `str`, which programs hold by index.
     pub strings: Vec<String>,
     /// For tools to show; the programs hold the values themselves.

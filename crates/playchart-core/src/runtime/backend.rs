@@ -49,11 +49,21 @@ pub enum Entry {
     Block,
     /// Runs the entries and resumptions of the given leg.
     Arrive,
+    /// Runs the `exit` hook of the given state, and nothing else.
+    ExitHook,
+    /// Gives the given variable its first value.
+    FirstValue,
+    /// Works out the length of the given rule's timer, if that varies.
+    TimerLength,
+    /// Enters a child of the given state, which is active, is not parallel and has none.
+    Fill,
+    /// Enters the given region, whose parent is active.
+    Join,
 }
 
 impl Entry {
     /// How many there are.
-    pub const COUNT: usize = Self::Arrive as usize + 1;
+    pub const COUNT: usize = Self::Join as usize + 1;
 }
 
 /// The result of choosing rules.
@@ -183,6 +193,17 @@ impl Phase {
     }
 }
 
+/// What a machine keeps outside its slots.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    /// Its clock. It means nothing unless the chart needs one.
+    pub now: u64,
+    /// The held events.
+    pub held: Option<&'a Held>,
+    /// The raised events. Between calls there are some only after a migration.
+    pub raised: Option<&'a Queue>,
+}
+
 /// A chart, as either back end runs it. The value is the shared part: nothing at all for generated code.
 ///
 /// An accessor gives `None` exactly when [`Needs`] says that the part is not used.
@@ -205,6 +226,10 @@ pub trait Backend {
     fn set_phase(data: &mut Self::Data, phase: Phase);
     /// Any slot that outlives a step.
     fn read(&self, data: &Self::Data, slot: SlotId) -> u64;
+    /// Changes such a slot. The word must be a value of its kind.
+    fn write(&self, data: &mut Self::Data, slot: SlotId, word: u64);
+    /// The parts that are not in slots.
+    fn view<'a>(&self, data: &'a Self::Data, work: &'a Self::Work) -> View<'a>;
     /// Zeroes all but the inputs and the generator.
     fn reset(&self, data: &mut Self::Data);
 

@@ -6,7 +6,7 @@ use crate::error::Fault;
 use crate::ops::{NEVER, if_later};
 use crate::outline::EventId;
 
-const LIMIT: usize = 256;
+pub(crate) const MOST_HELD: usize = 256;
 
 /// The held events, oldest first.
 #[derive(Debug)]
@@ -30,6 +30,19 @@ struct Waiting {
     deferred: bool,
     /// Rules are being chosen for it. A step that this starts has used it up, so that step cannot discard it.
     on_trial: bool,
+}
+
+/// One held event, between calls.
+#[derive(Clone, Copy, Debug)]
+pub struct HeldEvent<'a> {
+    /// Which it is.
+    pub event: EventId,
+    /// Its values.
+    pub values: &'a [u64],
+    /// The end of its buffer; zero with none.
+    pub until: u64,
+    /// Whether it was deferred at its last try.
+    pub deferred: bool,
 }
 
 #[inline]
@@ -81,9 +94,20 @@ impl Held {
         self.events.len()
     }
 
+    /// The events, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = HeldEvent<'_>> {
+        self.events.iter().scan(&self.values[..], |rest, &Waiting { event, value_count, until, deferred, .. }| {
+            Some(HeldEvent { event, values: rest.split_off(..value_count as usize)?, until, deferred })
+        })
+    }
+
+    /// Adds an event as the newest.
+    ///
+    /// # Errors
+    /// If there are too many.
     #[inline]
-    pub(super) fn hold(&mut self, event: EventId, values: &[u64], until: u64, deferred: bool) -> Result<(), Fault> {
-        if self.events.len() == LIMIT {
+    pub fn hold(&mut self, event: EventId, values: &[u64], until: u64, deferred: bool) -> Result<(), Fault> {
+        if self.events.len() == MOST_HELD {
             return Err(Fault::TooManyHeld);
         }
         self.events.push(Waiting { event, value_count: values.len() as u32, until, deferred, on_trial: false });

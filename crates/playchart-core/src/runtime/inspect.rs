@@ -19,7 +19,7 @@ pub fn is_active(outline: &Outline, read: impl Fn(SlotId) -> u64, state: StateId
 #[inline]
 pub fn read_var(outline: &Outline, read: impl Fn(SlotId) -> u64, var: VarId) -> Option<Value<'static>> {
     let var = outline.vars.get(var.index())?;
-    let is_suspended = || outline.state(var.state).suspended.is_some_and(|flag| read(flag) != 0);
+    let is_suspended = || outline.state(var.state).kept.suspended.is_some_and(|flag| read(flag) != 0);
     let has_value = var.state == StateId::CHART || is_active(outline, &read, var.state) || is_suspended();
     has_value.then(|| Value::from_word(var.ty, read(var.slot)))
 }

@@ -14,14 +14,14 @@ mod queue;
 mod settle;
 mod tick;
 
-pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict};
+pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict, View};
 pub(crate) use calls::begin;
 pub use calls::{goto, send, set_input, start, stop};
 pub use choice::Choice;
 pub use clock::Clock;
 pub(crate) use clock::set_time;
 pub use cycle::Cycle;
-pub use held::Held;
+pub use held::{Held, HeldEvent};
 pub use inspect::{explain, is_active, read_var};
 pub use queue::Queue;
 pub use tick::tick;
