@@ -6,6 +6,7 @@ mod check;
 pub mod diagnostic;
 #[cfg(feature = "generate")]
 mod generate;
+pub mod index;
 mod load;
 mod lower;
 pub mod model;
@@ -81,10 +82,10 @@ pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
 
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
     let mut errors = Errors::default();
-    let (sources, units) = load::load(origin, &mut errors)?;
+    let load::Loaded { sources, units, .. } = load::load(origin, None, &mut errors)?;
     let mut revision = Digest::default();
     units.iter().flatten().for_each(|unit| revision.word(unit.tree.digest));
-    match check::check(&units, &mut errors) {
+    match check::check(&units, &mut errors, &mut index::Mentions::default()) {
         Some(model) if errors.is_empty() => Ok(Model { sources, revision: revision.0, ..model }),
         _ => Err(errors.into_report(sources)),
     }

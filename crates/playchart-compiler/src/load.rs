@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Origin;
 use crate::diagnostic::{Diagnostic, Errors, Report};
+use crate::index::Unsaved;
 use crate::source::{Source, Span};
 use crate::syntax::{self, MOST_NESTING, ast};
 use crate::text;
@@ -28,12 +29,22 @@ pub(crate) struct Used {
     pub rival: Option<Span>,
 }
 
-/// Gives the sources, the chart's own first, and for each its unit if it parsed.
-pub(crate) fn load(origin: Origin<'_>, errors: &mut Errors) -> Result<(Vec<Source>, Vec<Option<Unit>>), Report> {
+/// A chart and the files that it uses.
+pub(crate) struct Loaded {
+    /// The chart's own is first.
+    pub sources: Vec<Source>,
+    /// For each source, if it parsed.
+    pub units: Vec<Option<Unit>>,
+    /// The file's name in each `use`, with the index of that file.
+    pub uses: Vec<(Span, u32)>,
+}
+
+/// For an editor, which gives its `unsaved` files, the start of a file counts even if the parser gave up on the rest.
+pub(crate) fn load(origin: Origin<'_>, unsaved: Option<Unsaved<'_>>, errors: &mut Errors) -> Result<Loaded, Report> {
     let (source, folder, relative_to) = match origin {
         Origin::File { path, relative_to } => {
             let name = shown(path, relative_to);
-            let (text, _) = text::read_file(path).map_err(|cause| Report::unreadable(&name, &cause))?;
+            let text = read(path, unsaved).map_err(|cause| Report::unreadable(&name, &cause))?;
             (Source::new(name, Some(path.into()), text), path.parent(), relative_to)
         }
         Origin::Text { text, name, folder } => {
@@ -41,10 +52,17 @@ pub(crate) fn load(origin: Origin<'_>, errors: &mut Errors) -> Result<(Vec<Sourc
             (Source::new(name.into(), None, text::normalize(text)), folder, folder)
         }
     };
-    let (sources, units, by_path, open) = Default::default();
-    let mut loader = Loader { sources, units, errors, relative_to, by_path, open };
+    let (sources, units, uses, by_path, open) = Default::default();
+    let mut loader = Loader { sources, units, uses, unsaved, errors, relative_to, by_path, open };
     loader.add(source, folder);
-    Ok((loader.sources, loader.units))
+    Ok(Loaded { sources: loader.sources, units: loader.units, uses: loader.uses })
+}
+
+fn read(path: &Path, unsaved: Option<Unsaved<'_>>) -> Result<String, String> {
+    match unsaved.and_then(|unsaved| unsaved(path)) {
+        Some(text) => text::check_size(text.len()).map(|()| text::normalize(&text)),
+        None => text::read_file(path).map(|(text, _)| text),
+    }
 }
 
 fn shown(path: &Path, relative_to: Option<&Path>) -> String {
@@ -54,6 +72,8 @@ fn shown(path: &Path, relative_to: Option<&Path>) -> String {
 struct Loader<'a> {
     sources: Vec<Source>,
     units: Vec<Option<Unit>>,
+    uses: Vec<(Span, u32)>,
+    unsaved: Option<Unsaved<'a>>,
     errors: &'a mut Errors,
     relative_to: Option<&'a Path>,
     by_path: HashMap<PathBuf, usize>,
@@ -69,7 +89,7 @@ impl Loader<'_> {
         self.by_path.extend(source.path.as_deref().map(|path| (identity(path), index)));
         self.sources.push(source);
         self.units.push(None);
-        if let Some(tree) = tree {
+        if let Some(tree) = tree.filter(|tree| !tree.is_cut_short || self.unsaved.is_some()) {
             self.open.push(index);
             let (mut charts, mut lacks_a_chart) = (HashMap::new(), tree.unsure.contains("use"));
             let (mut followed, mut files) = (HashSet::new(), HashSet::new());
@@ -95,6 +115,7 @@ impl Loader<'_> {
             return None;
         }
         let file = self.follow(name, folder).map_err(|error| self.errors.add(error)).ok()?;
+        self.uses.push((name.span, file as u32));
         let chart = &*self.units[file].as_ref()?.tree.name.text;
         (!chart.is_empty()).then_some((file, chart))
     }
@@ -117,8 +138,8 @@ impl Loader<'_> {
         let shown = shown(&path, self.relative_to);
         // Opening a pipe or a terminal would wait for ever.
         let special = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
-        let read = if special { Err("it is not a regular file".into()) } else { text::read_file(&path) };
-        let (text, _) = read.map_err(|cause| {
+        let read = if special { Err("it is not a regular file".into()) } else { read(&path, self.unsaved) };
+        let text = read.map_err(|cause| {
             error(format!("cannot read `{shown}`: {cause}")).help("`use` is relative to the file that it is in")
         })?;
         Ok(self.add(Source::new(shown, Some(path.clone()), text), path.parent()))

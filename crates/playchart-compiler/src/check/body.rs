@@ -140,12 +140,13 @@ impl<'a> Checker<'a> {
             ast::Trigger::Every(length) => Trigger::Every(self.expect(length, Type::Duration, scope)?),
             ast::Trigger::On(names, values) => {
                 self.distinct(values, "a value");
-                event_values.extend(values.iter().zip(0..).map(|(value, index)| (&*value.text, (index, None))));
+                event_values
+                    .extend(values.iter().zip(0..).map(|(value, index)| (&*value.text, (index, None, value.span))));
                 let events = self.event_list(scope, names)?;
                 if !values.is_empty() {
                     let types =
                         self.fitting(&names[0], values.len(), |model| &model.events[events[0].index()].params)?;
-                    event_values.values_mut().for_each(|(index, ty)| *ty = Some(types[*index as usize]));
+                    event_values.values_mut().for_each(|(index, ty, _)| *ty = Some(types[*index as usize]));
                 }
                 Trigger::On(events)
             }
@@ -166,7 +167,7 @@ impl<'a> Checker<'a> {
                 let result = self.operate(operator, (Expr::Var(id), ty), operand, span)?;
                 Stmt::Assign(id, self.convert(result, ty, value.span)?)
             }
-            ast::Stmt::Call(name, args) => match self.find_function(scope.copy, &name.text) {
+            ast::Stmt::Call(name, args) => match self.called(scope.copy, name) {
                 Some(id) if self.model.functions[id.index()].result.is_none() => {
                     Stmt::Act(id, self.function_args(id, name, args, scope)?)
                 }
@@ -198,7 +199,7 @@ impl<'a> Checker<'a> {
 
     fn assignable(&mut self, name: &'a ast::Name, scope: &Scope<'a, '_>) -> Option<VarId> {
         let text = &*name.text;
-        let (what, help) = match self.find_value(scope.copy, scope.state, text).map(|found| found.0) {
+        let (what, help) = match self.value_named(scope, text, name.span) {
             _ if scope.event_value(text).is_some() => ("a value of the event", "copy it into a `var`"),
             Some(Meaning::Var(id)) => return Some(id),
             Some(Meaning::Input(_)) => ("an input", "only the game writes an input; declare it with `var` instead"),

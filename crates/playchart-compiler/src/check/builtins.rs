@@ -9,7 +9,8 @@ use super::{Checker, all};
 use crate::model::Expr;
 use crate::syntax::ast::{self, ExprKind};
 
-pub(super) const BUILT_IN_FUNCTIONS: [&str; 10] =
+/// The functions that need no declaration.
+pub const BUILT_IN_FUNCTIONS: [&str; 10] =
     ["active", "since", "abs", "int", "float", "seconds", "min", "max", "random", "clamp"];
 
 impl<'a> Checker<'a> {

@@ -55,7 +55,9 @@ impl<'a> Checker<'a> {
         let Some((_, chart, args)) = self.copies[copy].user else { return HashMap::new() };
         self.distinct(args.iter().map(|(name, _)| name), "an argument");
         for (name, _) in args {
-            if !self.copies[copy].constants.contains_key(&*name.text) {
+            if let Some(&(declaration, _)) = self.copies[copy].constants.get(&*name.text) {
+                self.mentions.add(name.span, declaration);
+            } else {
                 let help = format!("an argument replaces a `const` of `{}`", abridged(&chart.text));
                 let constants =
                     |checker: &Self| -> Vec<&'a str> { checker.copies[copy].constants.keys().copied().collect() };

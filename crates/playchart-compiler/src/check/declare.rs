@@ -82,6 +82,29 @@ impl<'a> Checker<'a> {
         events.into_iter().for_each(|(copy, event, id)| _ = self.check_buffer(copy, event, id));
     }
 
+    /// Ties each declaration that joins others by name to the first of them.
+    pub(super) fn mention_joined(&mut self) {
+        for (_, item) in self.top_level() {
+            let model = &self.model;
+            let (own, first) = match item {
+                Item::Event(ast::Event { name: own, .. }) => {
+                    (own, self.events.get(&*own.text).map(|joined| &model.events[joined.id.index()].name))
+                }
+                Item::Function(ast::Function { name: own, .. }) => {
+                    (own, self.functions.get(&*own.text).map(|joined| &model.functions[joined.id.index()].name))
+                }
+                Item::Input(ast::Value { declared: ast::Param { name: own, .. }, .. }) => {
+                    (own, self.inputs.get(&*own.text).map(|joined| &model.inputs[joined.id.index()].name))
+                }
+                _ => continue,
+            };
+            // Two in one file are a mistake, which renaming one of them mends.
+            if let Some(first) = first.filter(|first| first.span.file != own.span.file) {
+                self.mentions.add(own.span, first.span);
+            }
+        }
+    }
+
     pub(super) fn disagree(&mut self, name: &'a ast::Name, what: &str, first: Span) {
         self.unsure.insert(&name.text);
         let error = Diagnostic::at(name.span, format!("two charts disagree on the {what} of `{}`", name.text));

@@ -15,8 +15,8 @@ use crate::model::Expr;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Operator};
 
-/// The names that a rule gives to its event's values, with their positions. A type is `None` after an error.
-pub(super) type EventValues<'a> = HashMap<&'a str, (u32, Option<Type>)>;
+/// The names that a rule gives to its event's values, with their positions and places. A type is `None` after an error.
+pub(super) type EventValues<'a> = HashMap<&'a str, (u32, Option<Type>, Span)>;
 
 /// What an expression may use, where it stands.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Scope<'_, '_> {
         Self { constant: true, ..Self::new(copy, StateId::CHART) }
     }
 
-    pub fn event_value(&self, name: &str) -> Option<(u32, Option<Type>)> {
+    pub fn event_value(&self, name: &str) -> Option<(u32, Option<Type>, Span)> {
         self.event_values?.get(name).copied()
     }
 }
@@ -144,11 +144,12 @@ impl<'a> Checker<'a> {
     }
 
     fn value(&mut self, text: &'a str, span: Span, scope: &Scope<'a, '_>) -> Option<Typed> {
-        if let Some((index, ty)) = scope.event_value(text) {
+        if let Some((index, ty, declaration)) = scope.event_value(text) {
+            self.mentions.add(span, declaration);
             return ty.map(|ty| (Expr::EventValue(ty, index), ty));
         }
         let name = || ast::Name { text: text.into(), span };
-        match (self.find_value(scope.copy, scope.state, text).map(|found| found.0), text) {
+        match (self.value_named(scope, text, span), text) {
             (Some(meaning @ Meaning::Constant(_)), _) => self.read(meaning),
             _ if scope.constant => {
                 let constants =
@@ -178,7 +179,7 @@ impl<'a> Checker<'a> {
             return self.not_constant(name);
         }
         let text = &*name.text;
-        match self.find_function(scope.copy, text).map(|id| (id, self.model.functions[id.index()].result)) {
+        match self.called(scope.copy, name).map(|id| (id, self.model.functions[id.index()].result)) {
             Some((id, Some(result))) => {
                 return Some((Expr::Query(id, self.function_args(id, name, args, scope)?), result));
             }

@@ -20,17 +20,20 @@ use playchart_core::Type;
 use playchart_core::outline::{EventId, FunctionId, InputId, StateId, VarId};
 
 use crate::diagnostic::{Diagnostic, Errors, abridged};
+use crate::index::Mentions;
 use crate::load::Unit;
 use crate::model::Model;
 use crate::source::Span;
 use crate::syntax::ast;
+pub use builtins::BUILT_IN_FUNCTIONS;
 use names::Joined;
 
 /// Checks the first unit. The model is whole only if no error was added.
-pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors) -> Option<Model> {
+pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors, mentions: &mut Mentions) -> Option<Model> {
     let mut checker = Checker {
         units,
         errors,
+        mentions,
         model: Model::default(),
         copies: Vec::new(),
         bodies: Vec::new(),
@@ -59,6 +62,9 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors) -> Option<Model
     checker.declare_ranges();
     (0..checker.model.states.len() as u32).for_each(|state| checker.check_state(StateId(state)));
     checker.resolve_pops();
+    if checker.mentions.is_kept() {
+        checker.mention_joined();
+    }
     Some(checker.model)
 }
 
@@ -95,6 +101,7 @@ struct Body<'a> {
 struct Checker<'a> {
     units: &'a [Option<Unit>],
     errors: &'a mut Errors,
+    mentions: &'a mut Mentions,
     model: Model,
     copies: Vec<Copy<'a>>,
     /// For each state.

@@ -90,6 +90,7 @@ impl<'a> Checker<'a> {
                 &help,
             );
         };
+        self.mentions.add(name.span, self.model.vars[id.index()].name.span);
         Some((id, self.expect(value, self.model.vars[id.index()].ty, scope)?))
     }
 

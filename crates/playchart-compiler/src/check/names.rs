@@ -43,6 +43,13 @@ impl<'a> Checker<'a> {
         self.visible(copy, self.functions.get(name))
     }
 
+    /// The action or query that a call names.
+    pub(super) fn called(&mut self, copy: CopyId, name: &ast::Name) -> Option<FunctionId> {
+        let id = self.find_function(copy, &name.text)?;
+        self.mentions.add(name.span, self.model.functions[id.index()].name.span);
+        Some(id)
+    }
+
     pub(super) fn find_input(&self, copy: CopyId, name: &str) -> Option<InputId> {
         self.visible(copy, self.inputs.get(name))
     }
@@ -62,6 +69,13 @@ impl<'a> Checker<'a> {
         Some((Meaning::Input(input), self.model.inputs[input.index()].name.span))
     }
 
+    /// The meaning of a value's name that is written at `span`.
+    pub(super) fn value_named(&mut self, scope: &Scope<'a, '_>, name: &'a str, span: Span) -> Option<Meaning> {
+        let (meaning, declaration) = self.find_value(scope.copy, scope.state, name)?;
+        self.mentions.add(span, declaration);
+        Some(meaning)
+    }
+
     pub(super) fn read(&self, meaning: Meaning) -> Option<(Expr, Type)> {
         Some(match meaning {
             Meaning::Var(id) => (Expr::Var(id), self.model.vars[id.index()].ty),
@@ -73,10 +87,11 @@ impl<'a> Checker<'a> {
     /// Follows a dotted name from copy to copy, so that a lookup costs no more than the name as it is written.
     pub(super) fn state_named(&mut self, copy: CopyId, name: &ast::Name) -> Option<StateId> {
         let (mut within, mut found) = (Some(copy), None);
-        for part in name.text.split('.') {
-            let Some(&(_, state)) = within.and_then(|within| self.states.get(&(within, part))) else {
+        for (index, part) in name.text.split('.').enumerate() {
+            let Some(&(declaration, state)) = within.and_then(|within| self.states.get(&(within, part))) else {
                 return self.unknown_state(copy, name, part);
             };
+            self.mentions.add_part(name.span, index, declaration);
             found = state;
             within = match self.placed.get(&state?) {
                 Some(None) if name.text.contains('.') => return None,
@@ -117,7 +132,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn event_named(&mut self, scope: &Scope<'a, '_>, name: &'a ast::Name) -> Option<EventId> {
         let text = &*name.text;
-        self.find_event(scope.copy, text).or_else(|| {
+        let found = self.find_event(scope.copy, text);
+        found.inspect(|id| self.mentions.add(name.span, self.model.events[id.index()].name.span)).or_else(|| {
             let help = if HookKind::ALL.iter().any(|kind| kind.keyword() == text) {
                 format!("a hook has no `on`: write `{text} {{ ... }}`")
             } else if text == "done" || self.find_value(scope.copy, scope.state, text).is_some() {

@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
             self.errors.add(error.related(used.span, "the other one").help("rename one of the charts"));
             return None;
         }
-        self.units[used.file].as_ref()
+        self.units[used.file].as_ref().inspect(|unit| self.mentions.add(name.span, unit.tree.name.span))
     }
 
     /// A sub-chart with no `rate` and no frames fits any user.

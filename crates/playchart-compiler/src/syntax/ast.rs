@@ -28,6 +28,8 @@ pub struct File {
     pub has_frames: bool,
     /// A hash of its tokens.
     pub digest: u64,
+    /// Whether the parser gave up before the end.
+    pub is_cut_short: bool,
 }
 
 #[derive(Debug)]

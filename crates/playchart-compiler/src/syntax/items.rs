@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Errors, closest};
 use crate::source::Source;
 
 /// The words that start an item.
-pub(super) const KEYWORDS: [&str; 28] = [
+pub const KEYWORDS: [&str; 28] = [
     "state",
     "parallel",
     "final",
@@ -50,8 +50,7 @@ const STATE_HELP: &str = "write `state Name;` or `state Name { ... }`";
 
 /// Parses one file. With errors there may still be a tree, which is worth checking for more.
 pub(crate) fn parse(file: u32, source: &Source, errors: &mut Errors) -> Option<File> {
-    let mut parser = parser(file, source, errors);
-    parser.file().ok().filter(|_| !parser.gave_up)
+    parser(file, source, errors).file().ok()
 }
 
 /// The tokens of a file as the parser read them, the last of them [`Kind::End`], and its errors of syntax.
@@ -102,7 +101,7 @@ impl Parser<'_> {
         let (name, unsure) = (name.unwrap_or(stand_in), std::mem::take(&mut self.unsure));
         let mut digest = Digest::default();
         self.tokens.iter().for_each(|token| digest.bytes(&self.source.text().as_bytes()[token.span.range()]));
-        Ok(File { uses, name, body, unsure, has_frames: self.has_frames, digest: digest.0 })
+        Ok(File { uses, name, body, unsure, has_frames: self.has_frames, digest: digest.0, is_cut_short: self.gave_up })
     }
 
     /// What follows `use`. `None` after an error.

@@ -2,7 +2,7 @@
 
 use super::ast::Operator;
 use crate::diagnostic::{Diagnostic, Errors};
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +87,13 @@ pub(super) fn tokenize(file: u32, text: &str, errors: &mut Errors) -> Vec<Token>
     let end = tokens.last().map_or(0, |last| last.span.end as usize);
     tokens.push(Token::new(Kind::End, span(end, 0), true));
     tokens
+}
+
+/// One of the names in a span, counting from 0.
+pub(crate) fn nth_name(source: &Source, span: Span, n: usize) -> Option<Span> {
+    let tokens = tokenize(span.file, &source.text()[span.range()], &mut Errors::default());
+    let name = tokens.iter().filter(|token| token.kind == Kind::Name).nth(n)?.span;
+    Some(Span { start: span.start + name.start, end: span.start + name.end, ..span })
 }
 
 /// The comments and the runs of white space in `gap`, which is the text between two tokens.

@@ -13,7 +13,8 @@ mod rules;
 
 pub use fragment::{Fragment, misfits};
 pub(crate) use items::parse;
-pub use items::tokens;
+pub use items::{KEYWORDS, tokens};
+pub(crate) use lexer::nth_name;
 pub use lexer::spellings;
 pub use lexer::{Kind, Token, trivia};
 
