@@ -38,7 +38,7 @@ pub struct Found {
 }
 
 /// Takes each file as it is, and from each folder every file with this extension, in sorted order. None comes twice.
-pub fn find(paths: &[PathBuf], extension: &str) -> Result<Found, Failure> {
+pub fn search(paths: &[PathBuf], extension: &str) -> Found {
     let mut found = Found::default();
     let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
     while let Some(path) = pending.pop() {
@@ -57,6 +57,12 @@ pub fn find(paths: &[PathBuf], extension: &str) -> Result<Found, Failure> {
             }
         }
     }
+    found
+}
+
+/// As [`search`], but finding nothing is an error.
+pub fn find(paths: &[PathBuf], extension: &str) -> Result<Found, Failure> {
+    let found = search(paths, extension);
     if found.files.is_empty() {
         let places: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
         let message = format!("there is no .{extension} file in {}", places.join(" or "));
@@ -66,7 +72,7 @@ pub fn find(paths: &[PathBuf], extension: &str) -> Result<Found, Failure> {
 }
 
 /// The entries of a folder that are worth a look, sorted.
-fn list(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+pub fn list(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name();

@@ -4,6 +4,7 @@ mod check;
 mod draw;
 mod export;
 mod fmt;
+mod lsp;
 mod new;
 mod run;
 mod test;
@@ -22,6 +23,8 @@ pub enum Command {
     Check(check::Check),
     /// Give charts the standard layout
     Fmt(fmt::Fmt),
+    /// Serve an editor, as a language server on standard input and output
+    Lsp(lsp::Lsp),
     /// Draw a chart as an SVG or PNG picture
     Draw(draw::Draw),
     /// Print a chart as a Mermaid diagram or a Graphviz graph
@@ -36,6 +39,7 @@ impl Command {
             Self::Test(command) => command.execute(),
             Self::Check(command) => command.execute(),
             Self::Fmt(command) => command.execute(),
+            Self::Lsp(command) => command.execute(),
             Self::Draw(command) => command.execute(),
             Self::Export(command) => command.execute(),
         }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod check;
 mod fmt;
+mod lsp;
 mod new;
 mod run;
 mod sandbox;
