@@ -10,6 +10,7 @@ use super::items::Items;
 use super::outline::{self, Sort, Symbol};
 use super::positions::Positions;
 use super::protocol::{AtPosition, Refusal};
+use super::scope::Scopes;
 use super::uri;
 use super::workspace::{File, Texts, Workspace};
 
@@ -61,17 +62,21 @@ impl Analysis {
 
     /// The declaration of the name at a token of the chart's own file.
     pub fn resolve(&self, token: usize) -> Option<Span> {
+        self.resolve_in(&Scopes::new(self, |name| name == self.items.word(token)), token)
+    }
+
+    fn resolve_in(&self, scopes: &Scopes<'_>, token: usize) -> Option<Span> {
         let (span, mentions) = (self.items.tokens[token].span, &self.index.mentions);
         match mentions.binary_search_by_key(&span, |mention| mention.span) {
             Ok(at) => Some(mentions[at].declaration),
             Err(_) if self.symbol(token).is_some() => Some(span),
             Err(_) if self.index.errors.is_empty() || self.items.tokens[token].kind != Kind::Name => None,
-            Err(_) => self.guess(token),
+            Err(_) => self.guess(scopes, token),
         }
     }
 
     /// For a name that an error has kept from the checker.
-    fn guess(&self, token: usize) -> Option<Span> {
+    fn guess(&self, scopes: &Scopes<'_>, token: usize) -> Option<Span> {
         let (items, word) = (&self.items, self.items.word(token));
         let context = Context::after(items, token, items.tokens[token].starts_line);
         let is_keyword = context.keywords.contains(&items.keyword(token));
@@ -79,7 +84,7 @@ impl Analysis {
             return None;
         }
         let is_value = matches!(context.names, Names::Values | Names::Statements);
-        let mut found = self.candidates(&context);
+        let mut found = scopes.candidates(&context);
         found.retain(|found| found.name == word);
         found
             .retain(|found| !is_value || matches!(found.sort, Sort::Action | Sort::Query) == items.is(token + 1, b'('));
@@ -91,9 +96,11 @@ impl Analysis {
 
     /// Every mention of these names, in the chart and in its sub-charts, with each declaration as one of itself.
     pub fn mentions_of(&self, names: [&str; 2]) -> Vec<Mention> {
+        let scopes = Scopes::new(self, |name| names.contains(&name));
         let own = (0..self.items.tokens.len()).filter(|&token| names.contains(&self.items.word(token)));
-        let own =
-            own.filter_map(|at| Some(Mention { span: self.items.tokens[at].span, declaration: self.resolve(at)? }));
+        let own = own.filter_map(|at| {
+            Some(Mention { span: self.items.tokens[at].span, declaration: self.resolve_in(&scopes, at)? })
+        });
         let others = self.index.mentions.iter().filter(|mention| names.contains(&self.text(mention.span)));
         let mut mentions: Vec<_> = own.chain(others.copied()).collect();
         let declarations: Vec<_> = mentions.iter().map(|mention| mention.declaration).collect();

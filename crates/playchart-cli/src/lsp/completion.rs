@@ -12,6 +12,7 @@ use super::items::Items;
 use super::outline::Sort;
 use super::positions::Positions;
 use super::protocol::{Answer, AtPosition};
+use super::scope::Scopes;
 use super::workspace::Workspace;
 use crate::paths::{self, CHART};
 
@@ -87,7 +88,8 @@ fn is_in_comment(gap: &str, offset: usize) -> bool {
 }
 
 fn words(analysis: &Analysis, context: &Context) -> Vec<Offer> {
-    let declared = if context.names == Names::Unknown { Vec::new() } else { analysis.candidates(context) };
+    let declared =
+        if context.names == Names::Unknown { Vec::new() } else { Scopes::new(analysis, |_| true).candidates(context) };
     let mut built_in = built_ins(&analysis.items, context);
     built_in.retain(|&word| declared.iter().all(|hider| hider.name != word));
     let declared = declared.into_iter().map(|found| (found.name.into(), icon(found.sort), found.sort.noun()));

@@ -13,6 +13,7 @@ use super::outline::{Sort, Symbol, earlier_names};
 use super::positions::Positions;
 use super::protocol::{Answer, AtPosition, Refusal, Rename};
 use super::references::Uses;
+use super::scope::Scopes;
 use super::workspace::Workspace;
 
 const NO_NAME: &str = "only a name that a chart declares can be renamed";
@@ -106,6 +107,14 @@ impl<'a> Edits<'a> {
         if let Some(error) = after.index.errors.iter().find(|error| !errors.contains(&error.span.map(place))) {
             let at = error.span.map(|span| format!(" ({})", shown(after, span)));
             return Err(error.message.clone() + &at.unwrap_or_default());
+        }
+        // The compiler does not see a declaration that has an error of syntax, or that follows a grave one.
+        if !after.index.errors.is_empty() {
+            let scopes = Scopes::new(after, |name| name == names[1]);
+            let mut named = after.symbols.iter().filter(|symbol| after.items.text(symbol.name) == names[1]);
+            if let Some(twin) = named.find_map(|symbol| scopes.twin(symbol)) {
+                return Err(format!("that name would be declared twice ({})", shown(after, twin)));
+            }
         }
         let meanings = before.mentions_of(names).into_iter().map(|it| (moved(it.span), moved(it.declaration)));
         let meanings: HashSet<_> = meanings.collect();

@@ -77,6 +77,8 @@ fn a_clash_is_refused_with_its_reason() {
         ("event E(x: int); var ‸a: int; on E(x) if x > a {}", "x", "would come to mean"),
         ("event E(x: int); var a: int; on E(‸x) if x > a {}", "a", "would come to mean"),
         ("state ‸A; state B; state A2 { on ? }", "B", "already a state named `B`"),
+        ("state ‸A; state B; /* cut short", "B", "declared twice"),
+        ("input b: int = ; state S { var ‸a: int; }", "b", "declared twice"),
         ("state A { when ‸done -> A; }", "over", "only a name that a chart declares"),
     ] {
         let refusal = renamed(items, new).unwrap_err();
