@@ -49,6 +49,12 @@ impl Draw {
         };
         let model = inputs::model(&self.chart)?;
         let picture = Picture::new(&model, self.view(&model)?).map_err(|refusal| self.refuse(&refusal))?;
+        if picture.arrowless() > 0 {
+            console::message(format_args!(
+                "note: {} moves are written inside their states, since their arrows would make a maze; `--focus` or `--depth` shows less at once",
+                picture.arrowless()
+            ));
+        }
         if !is_png {
             return super::export::write(&self.output, picture.svg(theme).as_bytes());
         }

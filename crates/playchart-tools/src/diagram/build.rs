@@ -1,6 +1,6 @@
 //! Picks the states that a view shows, and finds the two ends of each arrow among them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use playchart_compiler::model::{History, Initial, Model, Move, StateKind};
 use playchart_core::outline::{RuleId, StateId};
@@ -33,7 +33,8 @@ struct Bundle {
 }
 
 impl Diagram {
-    pub fn new(model: &Model, view: View) -> Self {
+    /// The `arrowless` rules are written inside their states.
+    pub fn new(model: &Model, view: View, arrowless: &HashSet<RuleId>) -> Self {
         let page = Node::new(Shape::Page, PAGE, String::new());
         let mut builder = Builder {
             model,
@@ -46,7 +47,7 @@ impl Diagram {
         };
         builder.add_states(view.depth.unwrap_or(usize::MAX));
         model.each_state().for_each(|(id, _)| builder.add_initial(id));
-        builder.add_rules();
+        builder.add_rules(arrowless);
         builder.diagram
     }
 }
@@ -91,7 +92,7 @@ impl Builder<'_> {
             node.is_parallel = self.model.is_parallel(id);
             if shape == Shape::Folded {
                 let noun = if inside == 1 { "state" } else { "states" };
-                node.notes.insert(0, Phrase::new(Tone::Quiet, format!("{inside} {noun} inside")));
+                node.notes.insert(0, Phrase::new(Tone::Folded, format!("{inside} {noun} inside")));
             }
         }
     }
@@ -185,28 +186,36 @@ impl Builder<'_> {
         }
         let to = if pops { self.mark(Shape::Pop, to.unwrap_or(PAGE)) } else { self.entrance(target, history) };
         let from = self.node(source);
-        let inward = self.diagram.lineage(to).skip(1).any(|around| around == from);
+        let inward = self.diagram.encloses(from, to);
         let lifted =
             hidden_source || hidden_target || [from, to].iter().any(|end| self.neighbours.get(&None) == Some(end));
         Some((if inward { self.mark(Shape::Any, from) } else { from }, to, lifted))
     }
 
-    fn add_rules(&mut self) {
+    fn add_rules(&mut self, arrowless: &HashSet<RuleId>) {
         let model = self.model;
         let (mut bundles, mut index) = (Vec::new(), HashMap::new());
         for (id, rule) in (0..).map(RuleId).zip(&model.rules) {
+            if arrowless.contains(&id) {
+                let node = self.node(rule.source);
+                self.diagram.nodes[node].notes.push(phrase::whole_move(model, id));
+                continue;
+            }
             let popped = if let Some(Move::Pop(popped)) = rule.movement { Some((popped, None)) } else { None };
             let line = Line { force: rule.force, stack: matches!(rule.movement, Some(Move::Pop(_) | Move::Push(_))) };
             for (target, history) in rule.targets().iter().map(|target| (target.state, target.history)).chain(popped) {
                 let Some((from, to, lifted)) = self.ends(rule.source, target, history, popped.is_some()) else {
                     continue;
                 };
-                let at = *index.entry((from, to, line)).or_insert_with(|| {
+                // A node has one loop, since several would run through each other's labels.
+                let at = *index.entry((from, to, (from != to).then_some(line))).or_insert_with(|| {
                     bundles.push(Bundle { edge: Edge { from, to, line, rules: vec![], label: vec![] }, lifted });
                     bundles.len() - 1
                 });
                 let bundle = &mut bundles[at];
                 bundle.lifted |= lifted;
+                bundle.edge.line.force &= line.force;
+                bundle.edge.line.stack &= line.stack;
                 if bundle.edge.rules.last() != Some(&id) {
                     bundle.edge.rules.push(id);
                 }
@@ -215,6 +224,9 @@ impl Builder<'_> {
         for Bundle { edge, lifted } in bundles {
             if lifted || edge.rules.len() > MOST_ALONGSIDE {
                 self.diagram.edges.push(Edge { label: headings(model, &edge.rules), ..edge });
+            } else if edge.from == edge.to {
+                let label = edge.rules.iter().flat_map(|&id| phrase::label(model, id)).collect();
+                self.diagram.edges.push(Edge { label, ..edge });
             } else {
                 let alone = |&id: &RuleId| Edge { rules: vec![id], label: phrase::label(model, id), ..edge };
                 self.diagram.edges.extend(edge.rules.iter().map(alone));

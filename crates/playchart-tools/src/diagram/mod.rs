@@ -92,14 +92,24 @@ impl Diagram {
         std::iter::successors(Some(node), |&node| (node != PAGE).then(|| self.nodes[node].parent))
     }
 
+    /// Whether `inner` lies strictly inside `outer`.
+    pub fn encloses(&self, outer: usize, inner: usize) -> bool {
+        self.lineage(inner).skip(1).any(|around| around == outer)
+    }
+
+    /// The two children of an edge's container that are or hold its ends. They may be the same.
+    pub fn siblings(&self, edge: &Edge) -> (usize, usize) {
+        let (mut from, mut to) = (edge.from, edge.to);
+        while self.nodes[from].parent != self.nodes[to].parent {
+            let deeper = if self.nodes[from].parent > self.nodes[to].parent { &mut from } else { &mut to };
+            *deeper = self.nodes[*deeper].parent;
+        }
+        (from, to)
+    }
+
     /// The innermost node that has both ends of an edge strictly inside it.
     pub fn container(&self, edge: &Edge) -> usize {
-        let (mut a, mut b) = (self.nodes[edge.from].parent, self.nodes[edge.to].parent);
-        while a != b {
-            let later = if a > b { &mut a } else { &mut b };
-            *later = self.nodes[*later].parent;
-        }
-        a
+        self.nodes[self.siblings(edge).0].parent
     }
 }
 

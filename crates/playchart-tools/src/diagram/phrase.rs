@@ -15,6 +15,7 @@ pub enum Tone {
     Force,
     Stack,
     Lock,
+    Folded,
 }
 
 /// Text that starts on a line of its own.
@@ -71,13 +72,23 @@ pub fn label(model: &Model, id: RuleId) -> Vec<Phrase> {
         Some(Move::Push(_)) => {
             Phrase::new(Tone::Stack, "push").and(Tone::Quiet, text.movement.trim_start_matches("push").trim_start())
         }
-        Some(Move::Go(targets, reenter)) if has_args || reenter.is_some() || targets.len() > 1 => {
+        Some(Move::Go(targets, Some(restarted))) if !has_args && targets.len() == 1 => {
+            Phrase::new(Tone::Quiet, format!("reenter {}", model.state(*restarted).name.text))
+        }
+        Some(Move::Go(targets, _)) if has_args || targets.len() > 1 => {
             Phrase::new(Tone::Quiet, format!("→ {}", text.movement))
         }
         _ => Phrase::default(),
     };
     let phrases = [heading_of(model, id, &text), movement, Phrase::default().with_block(&text.block)];
     phrases.into_iter().filter(|phrase| !phrase.runs.is_empty()).collect()
+}
+
+/// A rule with its move, to stand in for its arrow.
+pub fn whole_move(model: &Model, id: RuleId) -> Phrase {
+    let text = wording::rule(model, model.rule(id));
+    let tone = if matches!(model.rule(id).movement, Some(Move::Go(..))) { Tone::Event } else { Tone::Stack };
+    heading_of(model, id, &text).and(Tone::Quiet, "→").and(tone, &text.movement).with_block(&text.block)
 }
 
 /// What is written inside a state: its lock, deferred events, hooks, and rules with no move.
@@ -88,7 +99,8 @@ pub fn notes(model: &Model, state: &State) -> Vec<Phrase> {
         .map(|(keyword, block)| Phrase::new(Tone::Quiet, format!("{keyword} /")).and(Tone::Plain, block));
     let rules = state.rules.clone().map(RuleId).filter(|&id| model.rule(id).movement.is_none()).map(|id| {
         let text = wording::rule(model, model.rule(id));
-        heading_of(model, id, &text).with_block(&text.block)
+        let slash = if text.block.is_empty() { "" } else { "/" };
+        heading_of(model, id, &text).and(Tone::Quiet, slash).and(Tone::Plain, &text.block)
     });
     lock.into_iter().chain(defers).chain(hooks).chain(rules).collect()
 }

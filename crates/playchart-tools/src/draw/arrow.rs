@@ -15,7 +15,7 @@ pub struct Outline {
 
 /// SVG path data for the line and for the head.
 pub fn paths(route: &[Point], line: Line, from: Outline, to: Outline) -> (String, String) {
-    let mut points = corners(route);
+    let mut points = route.to_vec();
     let last = points.len() - 1;
     points[0] = from.touch(points[0], points[1].toward(points[0]));
     let heading = points[last - 1].toward(points[last]);
@@ -34,20 +34,6 @@ pub fn paths(route: &[Point], line: Line, from: Outline, to: Outline) -> (String
 
     let (base, side) = (tip - heading * length, point(-heading.y, heading.x) * half_width);
     (path, format!("M{}L{}L{}Z", pair(tip), pair(base + side), pair(base - side)))
-}
-
-/// The two ends of a route, and the points between them at which it turns.
-fn corners(route: &[Point]) -> Vec<Point> {
-    let mut points = vec![route[0]];
-    for pair in route[1..].windows(2) {
-        let (before, here, after) = (points[points.len() - 1], pair[0], pair[1]);
-        let apart = (here - before).length() > 0.01 && (after - here).length() > 0.01;
-        if apart && (before.toward(here) - here.toward(after)).length() > 0.01 {
-            points.push(here);
-        }
-    }
-    points.push(route[route.len() - 1]);
-    points
 }
 
 impl Outline {

@@ -1,11 +1,15 @@
-//! One run of the ELK Layered algorithm, over the inside of one node.
+//! One run of the ELK Layered algorithm.
 
 use std::collections::HashMap;
 
 use ferrigura_elk::json::{JsonEdge, JsonLabel, JsonNode, JsonPoint, LayoutOptions};
 
+use super::arrangement::{Arrangement, Route};
 use super::geometry::{Point, Rect, point};
-use super::layout::{Arrangement, Parts, Route};
+use super::layout::Parts;
+
+/// The least distance between the ends of two edges on one side of a box.
+const END_SPACING: f64 = 14.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -22,70 +26,84 @@ pub struct Padding {
     pub bottom: f64,
 }
 
-/// What ELK needs between the ends of two edges on one side of a box.
-const PORT_SPACING: f64 = 14.0;
-
 pub struct Run<'a> {
     pub parts: &'a Parts<'a>,
     pub flow: Flow,
+    /// Whether to try hard to avoid crossings.
+    pub thorough: bool,
     /// For each node whose children take part.
     pub paddings: &'a HashMap<usize, Padding>,
 }
 
 impl Run<'_> {
-    pub fn arrange(&self, root: usize) -> Result<Arrangement, String> {
-        let mut graph = self.container(root, Padding::default());
-        if !self.paddings.is_empty() {
-            graph
-                .layout_options
-                .get_or_insert_default()
-                .extend(options([("elk.hierarchyHandling", "INCLUDE_CHILDREN")]));
-        }
+    /// Arranges some siblings and the edges between them.
+    pub fn arrange(&self, nodes: &[usize], edges: &[usize]) -> Result<Arrangement, String> {
+        let graph = self.container("root".into(), nodes, edges, Padding::default());
         let placed = ferrigura_elk::layout(&graph, false).map_err(|error| error.to_string())?.graph;
         let mut arrangement = Arrangement { size: size_of(&placed), ..Arrangement::default() };
-        self.read(&placed, Point::default(), &mut arrangement).ok_or("the layout is incomplete")?;
+        self.read(&placed, nodes, edges, Point::default(), &mut arrangement).ok_or("the layout is incomplete")?;
         Ok(arrangement)
     }
 
-    fn container(&self, node: usize, Padding { top, left, right, bottom }: Padding) -> JsonNode {
-        let down = self.flow == Flow::Down;
+    fn container(&self, id: String, nodes: &[usize], edges: &[usize], padding: Padding) -> JsonNode {
+        let Padding { top, left, right, bottom } = padding;
         let settings = [
             ("elk.algorithm", "elk.layered"),
-            ("elk.direction", if down { "DOWN" } else { "RIGHT" }),
+            ("elk.direction", if self.flow == Flow::Down { "DOWN" } else { "RIGHT" }),
+            ("elk.hierarchyHandling", if self.paddings.is_empty() { "SEPARATE_CHILDREN" } else { "INCLUDE_CHILDREN" }),
             ("elk.padding", &format!("[top={top},left={left},bottom={bottom},right={right}]")),
             ("elk.layered.cycleBreaking.strategy", "DEPTH_FIRST"),
-            ("elk.layered.nodePlacement.bk.fixedAlignment", "BALANCED"),
             ("elk.layered.mergeHierarchyEdges", "false"),
-            ("elk.layered.thoroughness", if self.parts.is_large { "1" } else { "10" }),
-            ("elk.layered.spacing.nodeNodeBetweenLayers", "20"),
-            ("elk.layered.spacing.edgeNodeBetweenLayers", "16"),
+            ("elk.layered.nodePlacement.bk.fixedAlignment", "BALANCED"),
             ("elk.layered.spacing.edgeEdgeBetweenLayers", "10"),
-            ("elk.spacing.nodeNode", "26"),
-            ("elk.spacing.edgeNode", "16"),
+            ("elk.layered.spacing.edgeNodeBetweenLayers", "16"),
+            ("elk.layered.spacing.nodeNodeBetweenLayers", "20"),
+            ("elk.layered.thoroughness", if self.thorough { "10" } else { "2" }),
             ("elk.spacing.edgeEdge", "12"),
             ("elk.spacing.edgeLabel", "4"),
+            ("elk.spacing.edgeNode", "16"),
+            ("elk.spacing.nodeNode", "26"),
             ("elk.spacing.nodeSelfLoop", "20"),
-            ("elk.spacing.componentComponent", "26"),
         ];
         JsonNode {
-            id: node.to_string(),
+            id,
             layout_options: Some(options(settings)),
-            children: self.parts.measured.diagram.nodes[node].children.iter().map(|&child| self.node(child)).collect(),
-            edges: self.parts.edges_in[node].iter().map(|&edge| self.edge(edge)).collect(),
+            children: nodes
+                .iter()
+                .map(|&child| self.node(child))
+                .chain(edges.iter().filter_map(|&edge| self.stop(edge)))
+                .collect(),
+            edges: edges.iter().map(|&edge| self.edge(edge)).collect(),
             ..JsonNode::default()
         }
     }
 
-    fn node(&self, node: usize) -> JsonNode {
-        if let Some(&padding) = self.paddings.get(&node) {
-            return self.container(node, padding);
+    fn node(&self, index: usize) -> JsonNode {
+        let node = &self.parts.measured.diagram.nodes[index];
+        if let Some(&padding) = self.paddings.get(&index) {
+            return self.container(index.to_string(), &node.children, &self.parts.edges_in[index], padding);
         }
-        let mut size = self.parts.sizes[node];
-        if self.parts.measured.diagram.nodes[node].shape.is_box() {
-            let side = if self.flow == Flow::Down { &mut size.x } else { &mut size.y };
-            *side = side.max(PORT_SPACING * (self.parts.degrees[node] as f64 * 0.6 + 1.0).floor());
+        let (mut size, [near, far]) = (self.parts.sizes[index], self.parts.degrees[index]);
+        let side = if self.flow == Flow::Down { &mut size.x } else { &mut size.y };
+        if near.max(far) > 1 {
+            *side = side.max(END_SPACING * (near.max(far) + usize::from(node.shape.is_box())) as f64);
         }
-        JsonNode { id: node.to_string(), width: Some(size.x), height: Some(size.y), ..JsonNode::default() }
+        JsonNode { id: index.to_string(), width: Some(size.x), height: Some(size.y), ..JsonNode::default() }
+    }
+
+    fn is_outward(&self, edge: usize) -> bool {
+        let diagram = self.parts.measured.diagram;
+        diagram.encloses(diagram.edges[edge].to, diagram.edges[edge].from)
+    }
+
+    /// ELK takes an edge to a state around its source the long way round. So it ends at a point in the last layer, from
+    /// which it is carried on to the border.
+    fn stop(&self, edge: usize) -> Option<JsonNode> {
+        self.is_outward(edge).then(|| JsonNode {
+            id: format!("stop{edge}"),
+            layout_options: Some(options([("elk.layered.layering.layerConstraint", "LAST")])),
+            ..JsonNode::default()
+        })
     }
 
     fn edge(&self, index: usize) -> JsonEdge {
@@ -95,41 +113,57 @@ impl Run<'_> {
             text: Some("label".into()),
             width: Some(size.x),
             height: Some(size.y),
-            layout_options: Some(options([(
-                "elk.edgeLabels.inline",
-                if edge.from == edge.to { "false" } else { "true" },
-            )])),
+            layout_options: (edge.from != edge.to).then(|| options([("elk.edgeLabels.inline", "true")])),
             ..JsonLabel::default()
         });
+        let (source, target) =
+            if self.parts.order.backward[index] { (edge.to, edge.from) } else { (edge.from, edge.to) };
         JsonEdge {
             id: format!("e{index}"),
-            sources: vec![edge.from.to_string()],
-            targets: vec![edge.to.to_string()],
+            sources: vec![source.to_string()],
+            targets: vec![self.stop(index).map_or(target.to_string(), |stop| stop.id)],
             labels: Vec::from_iter(label),
             ..JsonEdge::default()
         }
     }
 
     /// ELK gives each position relative to the node that it is declared in, which is at `origin`.
-    fn read(&self, placed: &JsonNode, origin: Point, into: &mut Arrangement) -> Option<()> {
-        let node: usize = placed.id.parse().ok()?;
-        for (&edge, placed) in self.parts.edges_in[node].iter().zip(&placed.edges) {
+    fn read(
+        &self,
+        placed: &JsonNode,
+        nodes: &[usize],
+        edges: &[usize],
+        origin: Point,
+        into: &mut Arrangement,
+    ) -> Option<()> {
+        let far = origin + size_of(placed);
+        for (&edge, placed) in edges.iter().zip(&placed.edges) {
             let section = placed.sections.first()?;
-            let points = section.start_point.iter().chain(&section.bend_points).chain(&section.end_point);
-            let points = points.map(|&JsonPoint { x, y }| origin + point(x, y)).collect();
-            let label = match placed.labels.first() {
-                Some(label) => {
-                    Some(Rect { at: origin + point(label.x?, label.y?), size: point(label.width?, label.height?) })
-                }
+            let way = section.start_point.iter().chain(&section.bend_points).chain(&section.end_point);
+            let mut way: Vec<Point> = way.map(|&JsonPoint { x, y }| origin + point(x, y)).collect();
+            if let Some(&end) = way.last().filter(|_| self.is_outward(edge)) {
+                way.push(if self.flow == Flow::Down { point(end.x, far.y) } else { point(far.x, end.y) });
+            }
+            if self.parts.order.backward[edge] {
+                way.reverse();
+            }
+            let label = match placed.labels.first().zip(self.parts.measured.label_size(edge)) {
+                Some((label, size)) => Some(Rect { at: origin + point(label.x?, label.y?), size }),
                 None => None,
             };
-            into.routes.push((edge, Route { points, label }));
+            into.routes.push((edge, Route::new(&way, label)?));
         }
-        for (&child, placed) in self.parts.measured.diagram.nodes[node].children.iter().zip(&placed.children) {
+        for (&node, placed) in nodes.iter().zip(&placed.children) {
             let at = origin + point(placed.x?, placed.y?);
-            into.boxes.push((child, Rect { at, size: size_of(placed) }));
-            if self.paddings.contains_key(&child) {
-                self.read(placed, at, into)?;
+            into.boxes.push((node, Rect { at, size: size_of(placed) }));
+            if self.paddings.contains_key(&node) {
+                self.read(
+                    placed,
+                    &self.parts.measured.diagram.nodes[node].children,
+                    &self.parts.edges_in[node],
+                    at,
+                    into,
+                )?;
             }
         }
         Some(())

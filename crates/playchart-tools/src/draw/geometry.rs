@@ -24,6 +24,16 @@ impl Point {
         (self.x * self.x + self.y * self.y).sqrt()
     }
 
+    /// The lesser of each coordinate.
+    pub fn least(self, other: Self) -> Self {
+        point(self.x.min(other.x), self.y.min(other.y))
+    }
+
+    /// The greater of each coordinate.
+    pub fn most(self, other: Self) -> Self {
+        point(self.x.max(other.x), self.y.max(other.y))
+    }
+
     /// A step of one pixel on the way to `other`.
     pub fn toward(self, other: Self) -> Self {
         (other - self) * (1.0 / (other - self).length().max(1e-9))
@@ -57,7 +67,7 @@ impl Mul<f64> for Point {
 impl Rect {
     /// The smallest rectangle around two points.
     pub fn spanning(a: Point, b: Point) -> Self {
-        Self { at: point(a.x.min(b.x), a.y.min(b.y)), size: point((a.x - b.x).abs(), (a.y - b.y).abs()) }
+        Self { at: a.least(b), size: a.most(b) - a.least(b) }
     }
 
     /// The bottom right corner.
@@ -75,6 +85,10 @@ impl Rect {
 
     pub fn moved(self, by: Point) -> Self {
         Self { at: self.at + by, ..self }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.at.least(other.at) == self.at && self.end().most(other.end()) == self.end()
     }
 
     pub fn overlaps(self, other: Self) -> bool {

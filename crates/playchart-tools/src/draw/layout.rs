@@ -5,100 +5,89 @@
 
 use std::collections::HashMap;
 
-use super::elk::{Flow, Padding, Run};
+use super::arrangement::{Arrangement, Route, bulk};
+use super::elk::Padding;
 use super::geometry::{Point, Rect, point};
-use super::sizes::{INSET, Measured};
+use super::group::Group;
+use super::order::Order;
+use super::sizes::Measured;
 use super::tiles;
 use crate::diagram::{PAGE, Shape};
 
 /// Between a node's border and its children.
 const MARGIN: f64 = 18.0;
-/// With more nodes and edges than this, speed comes before trying alternatives.
-const LARGE: usize = 300;
+const REGION_GAP: f64 = 10.0;
+const GROUP_GAP: f64 = 24.0;
+/// Trials, times the length of the edges that each must lay out.
+const TRIAL_BUDGET: usize = 2000;
 
 /// The finished layout. Its lists run parallel to the diagram's nodes and edges.
 pub struct Layout {
     pub boxes: Vec<Rect>,
-    /// How far the caption of a node with children is moved to the right, out of the way of edges.
     pub indents: Vec<f64>,
     pub routes: Vec<Route>,
-}
-
-#[derive(Clone, Default)]
-pub struct Route {
-    pub points: Vec<Point>,
-    pub label: Option<Rect>,
-}
-
-/// The inside of a closed node, down to the next closed ones, relative to its own corner.
-#[derive(Default)]
-pub struct Arrangement {
-    pub size: Point,
-    pub boxes: Vec<(usize, Rect)>,
-    pub indents: Vec<(usize, f64)>,
-    pub routes: Vec<(usize, Route)>,
 }
 
 /// What is known of each node before it is placed.
 pub struct Parts<'a> {
     pub measured: &'a Measured<'a>,
+    pub order: &'a Order,
     /// The least size of a leaf, and of a closed node once its inside is arranged.
     pub sizes: Vec<Point>,
-    /// The edges of which it is the container.
+    /// The edges of which it is the container, and those that come to it from inside.
     pub edges_in: Vec<Vec<usize>>,
-    /// How many edges start or end at it.
-    pub degrees: Vec<usize>,
-    pub is_large: bool,
-    open: Vec<bool>,
+    /// How many edges end at its near side, and at its far side.
+    pub degrees: Vec<[usize; 2]>,
+    pub open: Vec<bool>,
+    /// Whether its inside runs in the direction that suits it less.
+    turned: Vec<bool>,
 }
 
-pub fn lay_out(measured: &Measured<'_>) -> Result<Layout, String> {
+/// A node's best shape may not be the one that fits its surroundings, so in a small diagram each is turned in trial.
+pub fn lay_out(measured: &Measured<'_>, order: &Order) -> Result<Layout, String> {
     let (nodes, edges) = (&measured.diagram.nodes, &measured.diagram.edges);
-    let mut parts = Parts::new(measured);
-    let mut insides = Vec::new();
-    for node in (0..nodes.len()).rev() {
-        if !parts.open[node] && !nodes[node].children.is_empty() {
-            let inside = parts.arrange(node)?;
-            parts.sizes[node] = parts.size_around(node, &inside);
-            insides.push((node, inside));
+    let mut parts = Parts::new(measured, order);
+    let closed: Vec<usize> =
+        (0..nodes.len()).filter(|&node| !parts.open[node] && !nodes[node].children.is_empty()).collect();
+    let mut best = parts.arrange_all(&closed)?;
+    let turnable: Vec<usize> = closed.iter().copied().filter(|&node| !parts.edges_in[node].is_empty()).collect();
+    if turnable.len() > 1 && turnable.len() * order.lengths.iter().sum::<usize>() <= TRIAL_BUDGET {
+        for node in turnable {
+            parts.turned[node] = true;
+            match parts.arrange_all(&closed) {
+                Ok(trial) if trial.ugliness() < best.ugliness() => best = trial,
+                _ => parts.turned[node] = false,
+            }
         }
     }
     let mut layout = Layout {
-        boxes: vec![Rect { at: Point::default(), size: parts.sizes[PAGE] }; nodes.len()],
+        boxes: vec![Rect { at: Point::default(), size: best.size }; nodes.len()],
         indents: vec![0.0; nodes.len()],
         routes: vec![Route::default(); edges.len()],
     };
-    for (node, inside) in insides.into_iter().rev() {
-        let outer = layout.boxes[node];
-        let origin = outer.at + point((outer.size.x - inside.size.x) / 2.0, parts.padding(node).top);
-        inside.boxes.iter().for_each(|&(node, rect)| layout.boxes[node] = rect.moved(origin));
-        inside.indents.iter().for_each(|&(node, indent)| layout.indents[node] = indent);
-        for (edge, Route { points, label }) in inside.routes {
-            let points = points.into_iter().map(|point| point + origin).collect();
-            layout.routes[edge] = Route { points, label: label.map(|label| label.moved(origin)) };
-        }
-    }
+    best.boxes.into_iter().for_each(|(node, rect)| layout.boxes[node] = rect);
+    best.indents.into_iter().for_each(|(node, indent)| layout.indents[node] = indent);
+    best.routes.into_iter().for_each(|(edge, route)| layout.routes[edge] = route);
     Ok(layout)
 }
 
 impl<'a> Parts<'a> {
-    fn new(measured: &'a Measured<'a>) -> Self {
+    fn new(measured: &'a Measured<'a>, order: &'a Order) -> Self {
         let (diagram, count) = (measured.diagram, measured.diagram.nodes.len());
         let mut parts = Self {
             measured,
+            order,
             sizes: (0..count).map(|node| measured.node_size(node)).collect(),
             edges_in: vec![Vec::new(); count],
-            degrees: vec![0; count],
-            is_large: count + diagram.edges.len() > LARGE,
+            degrees: vec![[0; 2]; count],
             open: vec![false; count],
+            turned: vec![false; count],
         };
         for (index, edge) in diagram.edges.iter().enumerate() {
             let container = diagram.container(edge);
-            // ELK counts an edge to a state around its source as lying in that state.
-            let outward = diagram.lineage(edge.from).skip(1).any(|around| around == edge.to);
-            parts.edges_in[if outward { edge.to } else { container }].push(index);
-            for end in [edge.from, edge.to] {
-                parts.degrees[end] += 1;
+            parts.edges_in[if diagram.encloses(edge.to, edge.from) { edge.to } else { container }].push(index);
+            for (end, is_far) in [(edge.from, !order.backward[index]), (edge.to, order.backward[index])] {
+                parts.degrees[end][usize::from(is_far)] += 1;
                 let crossed = diagram.lineage(end).skip(1).take_while(|&around| around != container);
                 crossed.for_each(|around| parts.open[around] = true);
             }
@@ -106,10 +95,26 @@ impl<'a> Parts<'a> {
         parts
     }
 
-    fn padding(&self, node: usize) -> Padding {
+    /// Sizes the closed nodes from the inside out, then places them from the outside in.
+    fn arrange_all(&mut self, closed: &[usize]) -> Result<Arrangement, String> {
+        let mut insides = Vec::new();
+        for &node in closed.iter().rev() {
+            let inside = self.arrange(node)?;
+            self.sizes[node] = self.size_around(node, &inside);
+            insides.push((node, inside));
+        }
+        let mut whole = Arrangement::of_one(PAGE, self.sizes[PAGE]);
+        for (node, inside) in insides.into_iter().rev() {
+            let &(_, outer) = whole.boxes.iter().rfind(|placed| placed.0 == node).ok_or("a state was left out")?;
+            whole.add(&inside, outer.at + point((outer.size.x - inside.size.x) / 2.0, self.padding(node).top));
+        }
+        Ok(whole)
+    }
+
+    pub fn padding(&self, node: usize) -> Padding {
         let (side, top) = match self.measured.diagram.nodes[node].shape {
             Shape::Page => (12.0, 12.0),
-            Shape::Parallel => (tiles::GAP, self.measured.node_size(node).y),
+            Shape::Parallel if !self.open[node] => (REGION_GAP, self.measured.node_size(node).y),
             _ => (MARGIN, self.measured.node_size(node).y + 4.0),
         };
         Padding { top, left: side, right: side, bottom: side }
@@ -117,91 +122,76 @@ impl<'a> Parts<'a> {
 
     fn size_around(&self, node: usize, inside: &Arrangement) -> Point {
         let Padding { top, left, right, bottom } = self.padding(node);
-        point((left + inside.size.x + right).max(self.sizes[node].x).ceil(), (top + inside.size.y + bottom).ceil())
+        point(
+            (left + inside.size.x + right).max(self.measured.node_size(node).x).ceil(),
+            (top + inside.size.y + bottom).ceil(),
+        )
     }
 
-    /// The better of two directions.
+    /// The children of a closed node, in the groups that edges join.
+    fn groups(&self, root: usize) -> Vec<Group<'_>> {
+        let diagram = self.measured.diagram;
+        let children = &diagram.nodes[root].children;
+        let mut leaders: HashMap<usize, usize> = children.iter().map(|&child| (child, child)).collect();
+        for &edge in &self.edges_in[root] {
+            let (from, to) = diagram.siblings(&diagram.edges[edge]);
+            let (from, to) = (leader(&mut leaders, from), leader(&mut leaders, to));
+            leaders.insert(to, from);
+        }
+        let (mut groups, mut index) = (Vec::new(), HashMap::new());
+        for &child in children {
+            let at = *index.entry(leader(&mut leaders, child)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(at + 1), || Group { parts: self, nodes: vec![], edges: vec![] });
+            groups[at].nodes.push(child);
+        }
+        for &edge in &self.edges_in[root] {
+            groups[index[&leader(&mut leaders, diagram.siblings(&diagram.edges[edge]).0)]].edges.push(edge);
+        }
+        groups
+    }
+
     fn arrange(&self, root: usize) -> Result<Arrangement, String> {
-        let node = &self.measured.diagram.nodes[root];
-        if self.edges_in[root].is_empty() && !node.children.iter().any(|&child| self.open[child]) {
-            let least_width = self.sizes[root].x - 2.0 * self.padding(root).left;
-            return Ok(tiles::arrange(&node.children, &self.sizes, least_width));
+        let (node, groups) = (&self.measured.diagram.nodes[root], self.groups(root));
+        if node.is_parallel && groups.iter().all(Group::is_lone_box) {
+            let sizes: Vec<Point> = node.children.iter().map(|&child| self.sizes[child]).collect();
+            let (size, cells) =
+                tiles::arrange(&sizes, REGION_GAP, self.measured.node_size(root).x - 2.0 * self.padding(root).left);
+            return Ok(Arrangement {
+                size,
+                boxes: node.children.iter().copied().zip(cells).collect(),
+                ..Arrangement::default()
+            });
         }
-        match self.arrange_toward(root, Flow::Down) {
-            Ok(down) if self.is_large && down.boxes.len() > 40 => Ok(down),
-            Ok(down) => Ok(match self.arrange_toward(root, Flow::Right) {
-                Ok(right) if ugliness(&right) < ugliness(&down) => right,
-                _ => down,
-            }),
-            Err(_) => self.arrange_toward(root, Flow::Right),
-        }
-    }
-
-    /// ELK knows nothing of captions, so an open node that leaves its own no clear room is widened for another run.
-    fn arrange_toward(&self, root: usize, flow: Flow) -> Result<Arrangement, String> {
-        let mut paddings = HashMap::new();
-        let mut pending = vec![root];
-        while let Some(node) = pending.pop() {
-            for &child in self.measured.diagram.nodes[node].children.iter().filter(|&&child| self.open[child]) {
-                paddings.insert(child, self.padding(child));
-                pending.push(child);
-            }
-        }
-        for last_resort in [false, false, false, true, true] {
-            let mut arrangement = Run { parts: self, flow, paddings: &paddings }.arrange(root)?;
-            let mut fits = true;
-            for &(node, rect) in &arrangement.boxes {
-                let Some(padding) = paddings.get_mut(&node) else { continue };
-                let needed = self.measured.node_size(node);
-                match room_for_caption(rect, needed, &arrangement.routes) {
-                    Ok(indent) => arrangement.indents.push((node, indent)),
-                    Err(Shortfall { left, right }) => {
-                        padding.left += if last_resort { needed.x } else { left };
-                        padding.right += right;
-                        fits = false;
-                    }
-                }
-            }
-            if fits {
-                return Ok(arrangement);
-            }
-        }
-        Err("a state has no room for its name".into())
+        let choices = groups.iter().map(Group::arrangements).collect::<Result<Vec<_>, _>>()?;
+        Ok(side_by_side(&choices, self.turned[root]))
     }
 }
 
-/// How much wider a node must be on each side.
-struct Shortfall {
-    left: f64,
-    right: f64,
-}
-
-/// The least indent at which no edge runs through a caption of this size, margins included.
-fn room_for_caption(rect: Rect, needed: Point, routes: &[(usize, Route)]) -> Result<f64, Shortfall> {
-    let band = Rect { at: rect.at, size: point(rect.size.x, needed.y - INSET.y) };
-    let segments =
-        routes.iter().flat_map(|(_, route)| route.points.windows(2)).map(|ends| Rect::spanning(ends[0], ends[1]));
-    let mut crossings: Vec<f64> =
-        segments.filter(|segment| segment.overlaps(band.grown(-0.5))).map(|segment| segment.at.x - rect.at.x).collect();
-    crossings.sort_by(f64::total_cmp);
-    let mut start = 0.0;
-    for &end in crossings.iter().chain([&rect.size.x]) {
-        if end - start >= needed.x - 0.5 {
-            return Ok(start);
-        }
-        start = end;
+/// The node that stands for all that are joined to `node`.
+fn leader(leaders: &mut HashMap<usize, usize>, mut node: usize) -> usize {
+    while leaders[&node] != node {
+        let further = leaders[&leaders[&node]];
+        leaders.insert(node, further);
+        node = further;
     }
-    let half = ((needed.x - rect.size.x) / 2.0).ceil();
-    Err(match crossings.first() {
-        Some(first) => Shortfall { left: (needed.x - first).ceil(), right: 0.0 },
-        None => Shortfall { left: half, right: half },
-    })
+    node
 }
 
-/// Grows with the area, with a shape unlike a page's, and with bends.
-fn ugliness(arrangement: &Arrangement) -> f64 {
-    let size = arrangement.size + point(60.0, 80.0);
-    let stretch = (size.x / size.y / 1.3).max(1.3 * size.y / size.x);
-    let bends: usize = arrangement.routes.iter().map(|(_, route)| route.points.len().saturating_sub(2)).sum();
-    size.x * size.y * stretch.sqrt() * (1.0 + 0.15 * bends as f64 / arrangement.routes.len().max(1) as f64)
+/// Tiles one arrangement of each group. The smaller ones may be all narrow or all flat, to fit the largest.
+fn side_by_side(choices: &[Vec<Arrangement>], turned: bool) -> Arrangement {
+    let largest = choices.iter().map(|options| bulk(options[0].size)).fold(0.0, f64::max);
+    let costs: [fn(&Arrangement) -> f64; 3] = [Arrangement::ugliness, |option| option.size.x, |option| option.size.y];
+    let tiled = costs.map(|cost| {
+        let picks = choices.iter().filter_map(|options| match bulk(options[0].size) < largest {
+            true => options.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))),
+            false if turned => options.last(),
+            false => options.first(),
+        });
+        let picks: Vec<&Arrangement> = picks.collect();
+        let (size, cells) = tiles::arrange(&picks.iter().map(|pick| pick.size).collect::<Vec<_>>(), GROUP_GAP, 0.0);
+        let mut whole = Arrangement { size, ..Arrangement::default() };
+        picks.iter().zip(cells).for_each(|(pick, cell)| whole.add(pick, cell.centre() - pick.size * 0.5));
+        whole
+    });
+    tiled.into_iter().min_by(|a, b| a.ugliness().total_cmp(&b.ugliness())).unwrap_or_default()
 }

@@ -11,6 +11,9 @@ use crate::diagram::phrase::Tone;
 const PADLOCK: &str = "m1.6 6.8v-1.4a3.2 3.2 0 0 1 6.4 0v1.4h.4a1.2 1.2 0 0 1 1.2 1.2v4a1.2 1.2 0 0 1-1.2 1.2h-7.2\
     a1.2 1.2 0 0 1-1.2-1.2v-4a1.2 1.2 0 0 1 1.2-1.2zm1.4 0h3.6v-1.4a1.8 1.8 0 0 0-3.6 0z";
 
+/// A plus in a square, placed in the same way.
+const PLUS: &str = "m.5 3.5h9v9h-9zm2 4.5h5m-2.5-2.5v5";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
     Left,
@@ -46,8 +49,9 @@ pub fn block(block: &Block, mut at: Point, align: Align) -> String {
 fn paragraph(paragraph: &Paragraph, mut at: Point, align: Align) -> String {
     let mut svg =
         paragraph.whole.as_ref().map_or(String::new(), |whole| format!("<title>{}</title>", escape_xml(whole)));
-    if paragraph.has_padlock {
-        svg += &format!(r#"<path class="padlock" d="M{} {}{PADLOCK}"/>"#, number(at.x), number(at.y));
+    if let Some(tone) = paragraph.icon {
+        let (class, outline) = if tone == Tone::Lock { ("padlock", PADLOCK) } else { ("plus", PLUS) };
+        svg += &format!(r#"<path class="{class}" d="M{} {}{outline}"/>"#, number(at.x), number(at.y));
         at = at + point(ICON_WIDTH, 0.0);
     }
     let line_height = paragraph.size.y / paragraph.lines.len() as f64;
@@ -67,7 +71,7 @@ fn run(tone: Tone, text: &str) -> String {
         Tone::Plain => return escape_xml(text),
         Tone::Title => "title",
         Tone::Event => "event",
-        Tone::Quiet => "quiet",
+        Tone::Quiet | Tone::Folded => "quiet",
         Tone::Force => "force-word",
         Tone::Stack => "stack-word",
         Tone::Lock => "lock-word",

@@ -3,19 +3,25 @@
 //! In the SVG, a state's group has a `data-state` attribute with its id in the [`Model`]. A rule's arrow, label or line of
 //! text has `data-rule`, with spaces between the ids where it stands for several: select with `[data-rule~="3"]`.
 
+mod arrangement;
 mod arrow;
+mod columns;
 mod elk;
 mod font;
 mod geometry;
+mod group;
 mod layout;
 mod markup;
+mod order;
 mod png;
 mod sizes;
+mod straighten;
 mod svg;
 mod text;
 mod theme;
 mod tiles;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use base64::Engine;
@@ -25,17 +31,18 @@ use playchart_compiler::model::Model;
 pub use self::png::Png;
 use crate::diagram::{Diagram, PAGE, View, escape_xml};
 use geometry::Point;
+use order::Order;
 use sizes::Measured;
 pub use theme::Theme;
 
 const MOST_STATES: usize = 2000;
-const MOST_ARROWS: usize = 5000;
 
 /// A chart that has been laid out.
 pub struct Picture {
     title: String,
     size: Point,
     elements: String,
+    arrowless: usize,
 }
 
 /// Why there is no picture. A smaller [`View`] is the remedy for each.
@@ -43,8 +50,8 @@ pub struct Picture {
 pub enum Refusal {
     /// The view holds this many states.
     TooManyStates(usize),
-    /// The view holds this many arrows.
-    TooManyArrows(usize),
+    /// It has too many long arrows even without those of its rules.
+    TooTangled,
     /// A PNG would have this size.
     TooManyPixels {
         /// In pixels.
@@ -62,18 +69,32 @@ impl Picture {
     /// # Errors
     /// If the view is too large.
     pub fn new(model: &Model, view: View) -> Result<Self, Refusal> {
-        let diagram = Diagram::new(model, view);
-        let states = diagram.nodes.iter().filter(|node| node.state.is_some_and(|state| state.0 > 0)).count();
-        if states > MOST_STATES {
-            return Err(Refusal::TooManyStates(states));
-        }
-        if diagram.edges.len() > MOST_ARROWS {
-            return Err(Refusal::TooManyArrows(diagram.edges.len()));
-        }
+        let mut arrowless = HashSet::new();
+        let (diagram, order) = loop {
+            let diagram = Diagram::new(model, view, &arrowless);
+            let states = diagram.nodes.iter().filter(|node| node.state.is_some_and(|state| state.0 > 0)).count();
+            if states > MOST_STATES {
+                return Err(Refusal::TooManyStates(states));
+            }
+            let order = Order::new(&diagram);
+            match order.tangle(&diagram).ok_or(Refusal::TooTangled)? {
+                tangle if tangle.is_empty() => break (diagram, order),
+                tangle => arrowless.extend(tangle),
+            }
+        };
         let measured = Measured::new(&diagram);
-        let layout = with_deep_stack(|| layout::lay_out(&measured)).map_err(Refusal::Failed)?;
-        let title = model.states[0].name.text.clone();
-        Ok(Self { title, size: layout.boxes[PAGE].size, elements: svg::elements(&measured, &layout) })
+        let layout = with_deep_stack(|| layout::lay_out(&measured, &order)).map_err(Refusal::Failed)?;
+        Ok(Self {
+            title: model.states[0].name.text.clone(),
+            size: layout.boxes[PAGE].size,
+            elements: svg::elements(&measured, &layout),
+            arrowless: arrowless.len(),
+        })
+    }
+
+    /// How many moves are written inside their states, because their arrows would have made a maze.
+    pub fn arrowless(&self) -> usize {
+        self.arrowless
     }
 
     /// A whole SVG document, with its font in it.
@@ -110,7 +131,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooManyStates(count) => write!(f, "it has {count} states, and a picture holds {MOST_STATES}"),
-            Self::TooManyArrows(count) => write!(f, "it has {count} arrows, and a picture holds {MOST_ARROWS}"),
+            Self::TooTangled => f.write_str("it has too many long arrows"),
             Self::TooManyPixels { width, height } => write!(f, "a PNG of it would be {width} by {height} pixels"),
             Self::Failed(cause) => f.write_str(cause),
         }

@@ -38,7 +38,7 @@ impl Painter<'_> {
             Shape::Choice => 3.0,
             Shape::Final => 14.0,
             Shape::Region => 8.0,
-            shape if !shape.is_box() => rect.size.y / 2.0,
+            shape if !shape.is_box() => rect.size.x.min(rect.size.y).min(26.0) / 2.0,
             _ if node.children.is_empty() => 9.0,
             _ => 12.0,
         };
@@ -60,20 +60,11 @@ impl Painter<'_> {
             _ => format!("box {fill}"),
         };
         let mut svg = markup::rect(&class, rect, radius);
-        match node.shape {
-            Shape::Final => svg += &markup::rect("ring", rect.grown(-3.5), radius - 3.5),
-            Shape::Folded => svg += &self.fold_sign(index),
-            _ => {}
+        if node.shape == Shape::Final {
+            svg += &markup::rect("ring", rect.grown(-3.5), radius - 3.5);
         }
         let id = node.state.map_or(String::new(), |state| format!(r#" data-state="{}""#, state.0));
         format!("<g{id}>{svg}{}</g>\n", self.caption(index))
-    }
-
-    /// Two small linked boxes, as UML marks a state with a hidden inside.
-    fn fold_sign(&self, index: usize) -> String {
-        let corner = self.layout.boxes[index].end() - point(28.0, 12.0);
-        let (x, y) = (markup::number(corner.x), markup::number(corner.y));
-        format!(r#"<path class="ring" d="M{x} {y}h7v5h-7zm7 2.5h5m0-2.5h7v5h-7z"/>"#)
     }
 
     fn caption(&self, index: usize) -> String {

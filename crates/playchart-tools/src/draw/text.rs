@@ -8,7 +8,7 @@ use crate::diagram::phrase::{Phrase, Tone};
 
 pub const TITLE_SIZE: f64 = 14.0;
 pub const TEXT_SIZE: f64 = 12.0;
-/// The room for the padlock before a lock's text.
+/// The room for the icon before a phrase.
 pub const ICON_WIDTH: f64 = 14.0;
 const MOST_LINES: usize = 5;
 /// More than can be shown, however narrow the characters are.
@@ -18,7 +18,8 @@ const MOST_CHARACTERS: usize = 2000;
 pub struct Paragraph {
     pub lines: Vec<Vec<(Tone, String)>>,
     pub size: Point,
-    pub has_padlock: bool,
+    /// The tone that it starts with, if that has an icon.
+    pub icon: Option<Tone>,
     pub rules: Vec<RuleId>,
     /// The text in one piece, if the lines break it or cut it short.
     pub whole: Option<String>,
@@ -32,7 +33,7 @@ pub struct Block {
 }
 
 pub fn is_bold(tone: Tone) -> bool {
-    !matches!(tone, Tone::Plain | Tone::Quiet)
+    !matches!(tone, Tone::Plain | Tone::Quiet | Tone::Folded)
 }
 
 impl Block {
@@ -59,13 +60,13 @@ impl Paragraph {
             lines.truncate(MOST_LINES);
             lines[MOST_LINES - 1].push((Tone::Quiet, '…'));
         }
-        let has_padlock = tone == Tone::Lock;
+        let icon = matches!(tone, Tone::Lock | Tone::Folded).then_some(tone);
         let width = lines.iter().map(|line| line_width(line)).fold(0.0, f64::max);
         let line_height = if tone == Tone::Title { 18.0 } else { 16.0 };
         Self {
-            size: point(width.ceil() + if has_padlock { ICON_WIDTH } else { 0.0 }, line_height * lines.len() as f64),
+            size: point(width.ceil() + if icon.is_some() { ICON_WIDTH } else { 0.0 }, line_height * lines.len() as f64),
             lines: lines.iter().map(|line| runs(line)).collect(),
-            has_padlock,
+            icon,
             rules: phrase.rules.clone(),
             whole,
         }

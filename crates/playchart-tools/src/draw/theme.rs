@@ -48,6 +48,7 @@ impl Theme {
             format!(".stack .head{{fill:{stack}}}"),
             format!(".force .line{{stroke:{force};stroke-width:2.25}}"),
             format!(".force .head{{fill:{force}}}"),
+            format!(".plus{{fill:none;stroke:{quiet}}}"),
             format!(".padlock{{fill:{lock}}}"),
             format!(".title{{font-size:{TITLE_SIZE}px;font-weight:600;fill:{ink}}}"),
             format!(".event{{font-weight:600;fill:{ink}}}"),

@@ -1,5 +1,7 @@
 //! Graphviz. A state with children is a cluster.
 
+use std::collections::HashSet;
+
 use playchart_compiler::model::Model;
 
 use super::Lines;
@@ -13,7 +15,7 @@ const LINE_LENGTH: usize = 40;
 
 /// The chart as a graph for `dot`.
 pub fn dot(model: &Model) -> String {
-    let diagram = Diagram::new(model, View::default());
+    let diagram = Diagram::new(model, View::default(), &HashSet::new());
     let mut writer = Writer { diagram: &diagram, lines: Lines::default() };
     writer.lines.open(format!("digraph \"{}\" {{", shorten(&model.states[0].name.text)));
     writer.lines.add("graph [compound=true, newrank=true, fontname=Helvetica, fontsize=12, labeljust=l];");
