@@ -12,7 +12,11 @@ use crate::failure::Failure;
 use crate::paths::has_extension;
 use crate::{console, inputs};
 
+const NOTICE: &str = "The layout is by ferrigura-elk, a port of the Eclipse Layout Kernel under EPL-2.0, whose source is \
+    at https://github.com/sebastian-software/ferrigura. The font is Inter, under OFL-1.1.";
+
 #[derive(clap::Args)]
+#[command(after_long_help = NOTICE)]
 pub struct Draw {
     /// The .chart file
     chart: PathBuf,

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod draw;
 mod fmt;
 mod lsp;
 mod new;

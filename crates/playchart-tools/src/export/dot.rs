@@ -68,7 +68,13 @@ impl Writer<'_> {
 
     /// An edge can only join plain nodes. For a cluster it names one inside, and is cut off at the border.
     fn end(&self, index: usize, clip: &str, attributes: &mut Vec<String>) -> String {
-        let inward = std::iter::successors(Some(index), |&node| self.diagram.nodes[node].children.first().copied());
+        let nodes = &self.diagram.nodes;
+        // It enters at the top and leaves at the bottom, which keeps its label on the part that is drawn.
+        let child = |&node: &usize| match clip {
+            "lhead" => nodes[node].children.first().copied(),
+            _ => nodes[node].children.iter().copied().rfind(|&child| nodes[child].state.is_some()),
+        };
+        let inward = std::iter::successors(Some(index), child);
         let anchor = inward.last().unwrap_or(index);
         attributes.extend((anchor != index).then(|| format!("{clip}=\"cluster_{}\"", self.id(index))));
         self.id(anchor)
@@ -81,6 +87,8 @@ impl Writer<'_> {
         attributes.extend(edge.line.force.then(|| "penwidth=2.2".into()));
         let from = self.end(edge.from, "ltail", &mut attributes);
         let target = &self.diagram.nodes[edge.to];
+        // Or little would be left of it outside the cluster.
+        attributes.extend((!target.children.is_empty()).then(|| "minlen=2".into()));
         // An edge cannot end at a cluster that it starts in, so it leads to the cluster's name instead.
         let to = if !target.children.is_empty() && self.diagram.lineage(edge.from).any(|around| around == edge.to) {
             let title = wrapped(&target.title).join("\\n");

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use playchart_compiler::model::{Initial, Model, Move, Rule, StateKind};
+use playchart_compiler::model::{Initial, Model, Move, Rule, StateKind, Trigger};
 use playchart_core::outline::{RuleId, StateId};
 
 use super::Lines;
@@ -61,7 +61,7 @@ impl Writer<'_> {
         let (state, name, notes) = (self.model.state(id), self.ids[id.index()].clone(), self.notes(id));
         let is_leaf = state.children.is_empty();
         // A leaf's first description takes the place of its id.
-        if name != state.name.text || (is_leaf && !notes.is_empty()) {
+        if name != escape(&state.name.text) || (is_leaf && !notes.is_empty()) {
             self.lines.add(format!("state \"{}\" as {name}", escape(&state.name.text)));
         } else if is_leaf {
             self.lines.add(&name);
@@ -132,7 +132,20 @@ impl Writer<'_> {
 
 /// UML's `trigger [guard] / effect`. A move that says more than an arrow can is the first effect.
 fn label(model: &Model, rule: &Rule) -> String {
-    let text = wording::rule(model, rule);
+    let mut text = wording::rule(model, rule);
+    // A `when` is a guard with no trigger.
+    if matches!(rule.trigger, Trigger::When) {
+        let [keyword, condition] = [&mut text.keyword, &mut text.subject].map(std::mem::take);
+        text.guard = if rule.continues { format!("else {keyword} {condition}").trim_end().into() } else { condition };
+        text.prefix = if rule.force {
+            "force"
+        } else if rule.once {
+            "once"
+        } else {
+            ""
+        }
+        .into();
+    }
     let is_plain = matches!(&rule.movement, Some(Move::Go(targets, None))
         if matches!(&targets[..], [target] if target.args.is_empty() && target.history.is_none()));
     let effects = [if is_plain { "" } else { &text.movement }, &text.block];
