@@ -36,6 +36,7 @@ use sizes::Measured;
 pub use theme::Theme;
 
 const MOST_STATES: usize = 2000;
+const MOST_ARROWS: usize = 50_000;
 
 /// A chart that has been laid out.
 pub struct Picture {
@@ -50,7 +51,7 @@ pub struct Picture {
 pub enum Refusal {
     /// The view holds this many states.
     TooManyStates(usize),
-    /// It has too many long arrows even without those of its rules.
+    /// It has too many arrows, or too many long ones that cannot be written as text.
     TooTangled,
     /// A PNG would have this size.
     TooManyPixels {
@@ -75,6 +76,9 @@ impl Picture {
             let states = diagram.nodes.iter().filter(|node| node.state.is_some_and(|state| state.0 > 0)).count();
             if states > MOST_STATES {
                 return Err(Refusal::TooManyStates(states));
+            }
+            if diagram.edges.len() > MOST_ARROWS {
+                return Err(Refusal::TooTangled);
             }
             let order = Order::new(&diagram);
             match order.tangle(&diagram).ok_or(Refusal::TooTangled)? {
@@ -131,7 +135,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooManyStates(count) => write!(f, "it has {count} states, and a picture holds {MOST_STATES}"),
-            Self::TooTangled => f.write_str("it has too many long arrows"),
+            Self::TooTangled => f.write_str("it has too many arrows"),
             Self::TooManyPixels { width, height } => write!(f, "a PNG of it would be {width} by {height} pixels"),
             Self::Failed(cause) => f.write_str(cause),
         }

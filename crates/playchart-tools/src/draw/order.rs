@@ -56,7 +56,7 @@ impl Order {
     }
 
     /// If the diagram is too tangled, the rules of its longest edges, without which it is well within bounds.
-    /// `None` if no rules would be enough.
+    /// `None` if it is too tangled and has none.
     pub fn tangle(&self, diagram: &Diagram) -> Option<HashSet<RuleId>> {
         let (most, mut total) =
             (MOST_LENGTH + LENGTH_PER_NODE * diagram.nodes.len(), self.lengths.iter().sum::<usize>());
@@ -70,7 +70,8 @@ impl Order {
                 rules.extend(&edge.rules);
             }
         }
-        (total <= most).then_some(rules)
+        // Fewer layers make the other edges shorter too, so any progress is worth another look.
+        (total <= most || !rules.is_empty()).then_some(rules)
     }
 }
 

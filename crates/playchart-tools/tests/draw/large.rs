@@ -33,6 +33,16 @@ fn the_longest_arrows_of_a_maze_become_text() {
 }
 
 #[test]
+fn a_choice_among_a_long_chain_draws() {
+    let scores: String = (0..200).map(|at| format!("S{at}: {at}, ")).collect();
+    let first = |at| {
+        if at == 0 { format!("initial best {{ {} }};", scores.trim_end_matches([',', ' '])) } else { String::new() }
+    };
+    let model = chart(200, |at| format!("{} state S{at} {{ on A -> S{}; }}", first(at), (at + 1) % 200));
+    assert!(draw_and_check(&model, View::default(), "choice").labels.len() >= 200);
+}
+
+#[test]
 fn arrows_between_many_nested_states_are_tidy() {
     let mut dice = Dice(2);
     let mut leaf = |group, at| {
