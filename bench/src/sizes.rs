@@ -14,7 +14,7 @@ fn bytes<T>(make: impl FnOnce() -> T) -> f64 {
     heap as f64 + size_of::<T>() as f64
 }
 
-fn bytes_of_an_agent<M: playchart::Typed>() -> f64 {
+fn bytes_of_an_agent<M: playchart::Compiled>() -> f64 {
     let crowd = || {
         let mut crowd = Crowd::<M>::new();
         (0..AGENTS).for_each(|_| _ = crowd.spawn());

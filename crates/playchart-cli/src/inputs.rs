@@ -29,15 +29,15 @@ pub fn model(path: &Path) -> Result<Model, Failure> {
 }
 
 pub fn script(path: &Path) -> Result<Script, Failure> {
-    runnable(path.display().to_string(), text::read_file(path))
+    runnable(path.display().to_string(), Some(path), text::read_file(path))
 }
 
 pub fn script_from_stdin() -> Result<Script, Failure> {
-    runnable("<stdin>".into(), text::read(io::stdin().lock()))
+    runnable("<stdin>".into(), None, text::read(io::stdin().lock()))
 }
 
 /// A script with nothing to run is refused, or it would pass as a test.
-fn runnable(name: String, read: Result<(String, Encoding), String>) -> Result<Script, Failure> {
+fn runnable(name: String, path: Option<&Path>, read: Result<(String, Encoding), String>) -> Result<Script, Failure> {
     let unreadable = |cause: &str| refuse(Report::unreadable(&name, cause));
     let (text, encoding) = read.map_err(|cause| unreadable(&cause))?;
     if text.trim().is_empty() {
@@ -48,7 +48,7 @@ fn runnable(name: String, read: Result<(String, Encoding), String>) -> Result<Sc
             "every line is indented, which marks it as output; a command starts in the first column",
         ));
     }
-    Ok(Script { source: Source::new(name, None, text), encoding })
+    Ok(Script { source: Source::new(name, path.map(Path::to_owned), text), encoding })
 }
 
 pub fn refuse(report: Report) -> Failure {

@@ -15,6 +15,7 @@ mod specialize;
 pub mod syntax;
 pub mod text;
 mod walk;
+pub mod watch;
 
 use std::path::Path;
 
@@ -24,6 +25,7 @@ use playchart_core::interpreter::Image;
 use diagnostic::{Errors, Report};
 #[cfg(feature = "generate")]
 pub use generate::{Generated, Names, generate};
+pub use lower::outline;
 use model::Model;
 use specialize::{Signals, specialize};
 
@@ -73,11 +75,13 @@ pub fn check(origin: Origin<'_>) -> Result<Model, Report> {
 /// # Errors
 /// As for [`check()`].
 pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
-    with_deep_stack(|| {
-        let plan = lower::lower(&analyze(origin)?);
-        let bare = specialize(&plan, Signals::Removed);
-        Ok(Image::new(plan, &bare))
-    })
+    with_deep_stack(|| analyze(origin).map(|model| assemble(&model)))
+}
+
+fn assemble(model: &Model) -> Image {
+    let plan = lower::lower(model);
+    let bare = specialize(&plan, Signals::Removed);
+    Image::new(plan, &bare)
 }
 
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {

@@ -140,6 +140,9 @@ impl Loader<'_> {
         let special = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
         let read = if special { Err("it is not a regular file".into()) } else { read(&path, self.unsaved) };
         let text = read.map_err(|cause| {
+            // Whoever watches the sources must notice when it appears.
+            self.sources.push(Source::new(shown.clone(), Some(path.clone()), String::new()));
+            self.units.push(None);
             error(format!("cannot read `{shown}`: {cause}")).help("`use` is relative to the file that it is in")
         })?;
         Ok(self.add(Source::new(shown, Some(path.clone()), text), path.parent()))

@@ -26,6 +26,10 @@ pub mod plan;
 pub mod random;
 #[doc(hidden)]
 pub mod runtime;
+#[doc(hidden)]
+pub mod save;
+#[doc(hidden)]
+pub mod source;
 mod status;
 mod typed;
 mod value;
@@ -40,8 +44,10 @@ pub use interpreter::{Call, Host};
 pub use observe::{Note, Observed, Observer, Reason, Rule};
 #[doc(inline)]
 pub use outline::{EventId, InputId, Signature, StateId, VarId};
+#[doc(inline)]
+pub use save::{Change, ChangeKind, Migration, Save};
 pub use status::{Outcome, Status};
-pub use typed::{StateMachine, Typed};
+pub use typed::{Compiled, StateMachine, Typed};
 #[doc(hidden)]
 pub use value::Word;
 pub use value::{Type, Value};

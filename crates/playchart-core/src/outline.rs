@@ -3,6 +3,7 @@
 //! A compiled chart keeps its outline in statics, so everything here can be built in a constant.
 
 use alloc::borrow::Cow;
+use alloc::string::{String, ToString};
 use core::fmt;
 
 use crate::value::Type;
@@ -273,6 +274,14 @@ impl Outline {
             inner = self.state(inner).parent;
         }
         Some(inner)
+    }
+
+    /// What a script calls a variable or an input: `hp` at the top level, or `Weapon.ammo` in a state.
+    pub fn full_name(&self, value: &ValueInfo) -> String {
+        match value.state {
+            StateId::CHART => value.name.to_string(),
+            state => alloc::format!("{}.{}", self.state(state).name, value.name),
+        }
     }
 
     /// The variables that a state declares.

@@ -1,13 +1,17 @@
 //! The traits that every machine with Rust types for its events, inputs and states has.
 
+use alloc::string::String;
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 use core::time::Duration;
 
 use crate::crowd::{Column, Member};
 use crate::error::{Error, Fault};
-use crate::outline::{EventId, StateId};
+use crate::observe::Signal;
+use crate::outline::{EventId, FunctionId, InputId, Outline, StateId};
 use crate::runtime::Plays;
+use crate::save::{Migration, Save};
+use crate::source::{Stored, Values};
 use crate::status::{Outcome, Status};
 
 /// The part of [`StateMachine`] that needs no game.
@@ -21,6 +25,8 @@ pub trait Typed: Member + Clone + Send + Sync + 'static {
 
     /// A view with one method for each variable.
     type Vars<'a>;
+    /// A view with one method for each input.
+    type Inputs<'a>;
 
     /// Every state, in written order.
     const STATES: &'static [Self::State];
@@ -42,26 +48,55 @@ pub trait Typed: Member + Clone + Send + Sync + 'static {
     /// The chart's variables.
     fn vars(&self) -> Self::Vars<'_>;
 
+    /// The inputs, as they were last set.
+    fn inputs(&self) -> Self::Inputs<'_>;
+
     /// Where the machine is in its life.
     fn status(&self) -> Status;
 
     /// Adds the details, such as the states of a cycle, to the fault that this machine last gave.
     fn explain(&self, fault: Fault) -> Error;
 
+    /// All that decides what it does next.
+    ///
+    /// # Errors
+    /// If the machine is poisoned.
+    fn save(&self) -> Result<Save, Error>;
+
+    /// A hash of exactly what a save holds. It allocates nothing, and is the same on every platform and back end.
+    fn checksum(&self) -> u64;
+
     #[doc(hidden)]
-    const __CHART: Self::Chart;
-    #[doc(hidden)]
-    fn __event_id(event: Self::Event) -> EventId;
+    fn __event_id(origin: &Self::Origin, event: Self::Event) -> EventId;
     #[doc(hidden)]
     fn __event_values(event: Self::Event, values: &mut [u64]);
     #[doc(hidden)]
-    fn __state_id(state: Self::State) -> StateId;
+    fn __state_id(origin: &Self::Origin, state: Self::State) -> Option<StateId>;
     #[doc(hidden)]
-    fn __set(column: &mut Column<Self>, row: usize, input: Self::Input) -> bool;
+    fn __set(origin: &Self::Origin, column: &mut Column<Self>, row: usize, input: Self::Input) -> bool;
     #[doc(hidden)]
-    fn __is(column: &Column<Self>, row: usize, state: Self::State) -> bool;
+    fn __is(origin: &Self::Origin, column: &Column<Self>, row: usize, state: Self::State) -> bool;
     #[doc(hidden)]
-    fn __vars(column: &Column<Self>, row: usize) -> Self::Vars<'_>;
+    fn __views<'a>(
+        origin: &'a Self::Origin,
+        column: &'a Column<Self>,
+        row: usize,
+    ) -> (Self::Vars<'a>, Self::Inputs<'a>);
+}
+
+/// A machine that `chart!` generated.
+pub trait Compiled: Typed + Member<Origin = ()> + Default {
+    #[doc(hidden)]
+    const __CHART: Self::Chart;
+    #[doc(hidden)]
+    const __OUTLINE: &'static Outline;
+    /// Where the chart was when the game was built, unless it is inline.
+    #[doc(hidden)]
+    const __FILE: Option<&'static str>;
+    #[doc(hidden)]
+    fn __input(input: Self::Input) -> (InputId, u64);
+    #[doc(hidden)]
+    fn __views_of<'a>(values: &'a dyn Values, machine: Stored<'a>) -> (Self::Vars<'a>, Self::Inputs<'a>);
 }
 
 /// Any typed machine that can run in the game `G`, for code that is written once for all charts.
@@ -97,4 +132,24 @@ pub trait StateMachine<G: ?Sized>: Typed + Member<Chart: Plays<G>> {
     /// # Errors
     /// [`Fault::Poisoned`] after a panic in game code.
     fn stop(&mut self, game: &mut G) -> Result<(), Fault>;
+
+    /// Replaces the machine by a saved one, and says what an edit to the chart has changed since.
+    ///
+    /// No hook runs, except for the states that such an edit makes it enter.
+    ///
+    /// # Errors
+    /// If the save is of another chart or of a crowd, or its states are illegal. The machine is then as it was.
+    fn load(&mut self, save: &Save, game: &mut G) -> Result<Migration, Error>;
+
+    // What an interpreter needs to run in the game of a compiled chart.
+    #[doc(hidden)]
+    fn __call(_game: &mut G, _function: FunctionId, _words: &[u64], _strings: &[String]) -> u64 {
+        0
+    }
+    #[doc(hidden)]
+    fn __is_observed(_game: &G) -> bool {
+        false
+    }
+    #[doc(hidden)]
+    fn __signal(_game: &mut G, _outline: &Outline, _signal: Signal) {}
 }

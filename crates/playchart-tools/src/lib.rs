@@ -2,6 +2,7 @@
 
 #[cfg_attr(not(feature = "draw"), allow(dead_code, reason = "some of it serves only pictures"))]
 pub mod diagram;
+pub mod diff;
 #[cfg(feature = "draw")]
 pub mod draw;
 pub mod export;

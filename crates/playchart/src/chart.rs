@@ -1,16 +1,19 @@
 //! A chart that was read while the game runs.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use playchart_compiler::Origin;
 use playchart_compiler::diagnostic::closest;
 use playchart_core::interpreter::{Bound, Image};
 use playchart_core::outline::Outline;
+use playchart_core::runtime;
+use playchart_core::source::{Stored, Values};
 
-use crate::{Error, EventId, Host, InputId, StateId, VarId};
+use crate::follow::Follower;
+use crate::ids::{Ids, Space};
+use crate::{Error, EventId, Host, InputId, StateId, Value, VarId};
 
 /// A checked chart, ready to run in any number of [`Machine`](crate::Machine)s. A clone shares it.
 ///
@@ -40,17 +43,33 @@ use crate::{Error, EventId, Host, InputId, StateId, VarId};
 /// ```
 #[derive(Clone)]
 pub struct Chart {
-    pub(crate) bound: Arc<Bound>,
-    names: Arc<OnceLock<[HashMap<String, u32>; 4]>>,
+    pub(crate) version: Arc<Version>,
+    /// `None` if it has no file.
+    pub(crate) follower: Option<Follower>,
 }
 
-/// The name spaces in which a game looks things up.
-#[derive(Clone, Copy)]
-enum Space {
-    State,
-    Event,
-    Input,
-    Var,
+/// One text of a chart, compiled.
+pub(crate) struct Version {
+    pub bound: Bound,
+    pub ids: Arc<Ids>,
+    /// By the game's id, the chart's own for each event that can take the short way through `send`.
+    pub plain: Box<[Option<EventId>]>,
+}
+
+impl Version {
+    pub fn new(bound: Bound, ids: Arc<Ids>) -> Arc<Self> {
+        let plain = ids.events().map(|own| own.filter(|&own| bound.is_plain(own))).collect();
+        Arc::new(Self { bound, ids, plain })
+    }
+
+    pub fn first(image: Image) -> Arc<Self> {
+        let ids = Arc::new(Ids::new(&image.outline));
+        Self::new(Bound::new(Arc::new(image)), ids)
+    }
+
+    pub fn to_host<H: Host + ?Sized>(self: &Arc<Self>, host: &H) -> Result<Arc<Self>, Error> {
+        Ok(if self.bound.fits(host) { self.clone() } else { Self::new(self.bound.to_host(host)?, self.ids.clone()) })
+    }
 }
 
 impl Chart {
@@ -62,17 +81,17 @@ impl Chart {
         playchart_compiler::compile(Origin::text(text)).map(Self::from_image).map_err(Error::new)
     }
 
-    /// Reads a chart from a file, with the files that it uses.
+    /// Reads a chart from a file, with the files that it uses. Its machines can follow edits to them.
     ///
     /// # Errors
     /// Why a file cannot be read, or every mistake in them, each with its line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        playchart_compiler::compile(Origin::file(path.as_ref())).map(Self::from_image).map_err(Error::new)
+        Follower::open(path.as_ref(), None)
     }
 
     #[doc(hidden)]
     pub fn from_image(image: Image) -> Self {
-        Self { bound: Arc::new(Bound::new(Arc::new(image))), names: Arc::default() }
+        Self { version: Version::first(image), follower: None }
     }
 
     /// Looks up the chart's actions and queries in a host, once for all of its machines.
@@ -82,7 +101,7 @@ impl Chart {
     /// # Errors
     /// Names each one that the host lacks.
     pub fn bind<H: Host + ?Sized>(&self, host: &H) -> Result<Self, Error> {
-        Ok(Self { bound: Arc::new(self.bound.to_host(host)?), names: self.names.clone() })
+        Ok(Self { version: self.version.to_host(host)?, follower: self.follower.clone() })
     }
 
     /// The name after `chart`.
@@ -124,20 +143,46 @@ impl Chart {
 
     /// The name of a state, or `None` for an id that this chart lacks.
     pub fn state_name(&self, state: StateId) -> Option<&str> {
-        self.outline().states.get(state.index()).map(|state| &*state.name)
+        self.ids().state(state).map(|own| &*self.outline().state(own).name)
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn image(&self) -> &Image {
-        &self.bound.image
+        &self.bound().image
     }
 
+    #[inline]
+    pub(crate) fn bound(&self) -> &Bound {
+        &self.version.bound
+    }
+
+    #[inline]
+    pub(crate) fn ids(&self) -> &Ids {
+        &self.version.ids
+    }
+
+    #[inline]
     pub(crate) fn outline(&self) -> &Outline {
         &self.image().outline
     }
 
+    #[inline]
+    pub(crate) fn is_active(&self, machine: Stored<'_>, state: StateId) -> bool {
+        let read = |slot| self.image().read(machine, slot);
+        self.ids().state(state).is_some_and(|own| runtime::is_active(self.outline(), read, own))
+    }
+
+    pub(crate) fn read_var(&self, machine: Stored<'_>, var: VarId) -> Option<Value<'static>> {
+        runtime::read_var(self.outline(), |slot| self.image().read(machine, slot), self.ids().var(var)?)
+    }
+
+    pub(crate) fn read_input(&self, machine: Stored<'_>, input: InputId) -> Option<Value<'static>> {
+        self.ids().input(input).map(|input| Value::from_word(input.ty, self.image().read(machine, input.slot)))
+    }
+
     fn find(&self, space: Space, name: &str) -> Result<u32, Error> {
-        let names = &self.names.get_or_init(|| index(self.outline()))[space as usize];
+        let names = self.ids().by_name(self.outline(), space);
         names.get(name).copied().ok_or_else(|| {
             let what = ["state", "event", "input", "variable"][space as usize];
             Error::new(match closest(name, names.keys().map(String::as_str)) {
@@ -148,17 +193,14 @@ impl Chart {
     }
 }
 
-fn index(outline: &Outline) -> [HashMap<String, u32>; 4] {
-    let vars = outline.vars.iter().map(|var| match var.state {
-        StateId::CHART => var.name.to_string(),
-        state => format!("{}.{}", outline.state(state).name, var.name),
-    });
-    [
-        outline.state_ids().map(|state| (outline.state(state).name.to_string(), state.0)).collect(),
-        outline.events.iter().map(|event| event.name().to_owned()).zip(0..).collect(),
-        outline.inputs.iter().map(|input| input.name.to_string()).zip(0..).collect(),
-        vars.zip(0..).collect(),
-    ]
+impl Values for Chart {
+    fn var(&self, machine: Stored<'_>, var: VarId) -> Option<u64> {
+        self.read_var(machine, var).and_then(|value| value.to_word(value.ty()))
+    }
+
+    fn input(&self, machine: Stored<'_>, input: InputId) -> Option<u64> {
+        self.ids().input(input).map(|input| self.image().read(machine, input.slot))
+    }
 }
 
 impl fmt::Debug for Chart {

@@ -2,54 +2,52 @@
 
 use playchart_core::outline::{Outline, SlotId};
 
-use crate::{Error, EventId, Fault, InputId, StateId, Value};
+use crate::{Chart, Error, EventId, Fault, InputId, Value};
 
-/// Gives what writes an event's values, if they fit it.
+/// The error is boxed so that the calls that succeed stay small.
+type Checked<T> = Result<T, Box<Error>>;
+
+/// Gives the chart's own id for an event and what writes its values, if they fit it.
 #[inline]
 pub(crate) fn event<'a>(
-    outline: &Outline,
+    chart: &Chart,
     event: EventId,
     values: &'a [Value<'a>],
-) -> Result<impl Fn(&Outline, &mut [u64]) + use<'a>, Box<Error>> {
-    let fits = |params: &[_]| {
+) -> Checked<(EventId, impl Fn(&Outline, &mut [u64]) + use<'a>)> {
+    let fits = |own: &EventId| {
+        let params = chart.outline().events[own.index()].params();
         params.len() == values.len() && values.iter().zip(params).all(|(value, &ty)| value.to_word(ty).is_some())
     };
-    if !outline.events.get(event.index()).is_some_and(|declared| fits(declared.params())) {
-        return Err(wrong_event(outline, event));
-    }
-    Ok(move |outline: &Outline, words: &mut [u64]| {
+    let own = chart.ids().event(event).filter(fits).ok_or_else(|| wrong_event(chart, event))?;
+    Ok((own, move |outline: &Outline, words: &mut [u64]| {
         for (at, value) in values.iter().enumerate() {
-            words[at] = value.to_word(outline.events[event.index()].params()[at]).unwrap_or(0);
+            words[at] = value.to_word(outline.events[own.index()].params()[at]).unwrap_or(0);
         }
-    })
+    }))
 }
 
 /// Gives an input's slot and the word to put there, if the value fits it.
 #[inline]
-pub(crate) fn input(outline: &Outline, input: InputId, value: Value<'_>) -> Result<(SlotId, u64), Box<Error>> {
-    let fitted =
-        outline.inputs.get(input.index()).and_then(|declared| Some((declared.slot, value.to_word(declared.ty)?)));
-    fitted.ok_or_else(|| wrong_input(outline, input))
-}
-
-pub(crate) fn state(outline: &Outline, state: StateId) -> Result<(), Fault> {
-    if (1..outline.states.len()).contains(&state.index()) { Ok(()) } else { Err(Fault::UnknownState) }
+pub(crate) fn input(chart: &Chart, input: InputId, value: Value<'_>) -> Checked<(SlotId, u64)> {
+    let fitted = chart.ids().input(input).and_then(|input| Some((input.slot, value.to_word(input.ty)?)));
+    fitted.ok_or_else(|| wrong_input(chart, input))
 }
 
 #[cold]
-fn wrong_event(outline: &Outline, event: EventId) -> Box<Error> {
-    wrong(outline, "event", outline.events.get(event.index()).map(ToString::to_string))
+fn wrong_event(chart: &Chart, event: EventId) -> Box<Error> {
+    wrong(chart, "event", chart.ids().event(event).map(|own| chart.outline().events[own.index()].to_string()))
 }
 
 #[cold]
-fn wrong_input(outline: &Outline, input: InputId) -> Box<Error> {
-    wrong(outline, "input", outline.inputs.get(input.index()).map(|input| format!("{}: {}", input.name, input.ty)))
+fn wrong_input(chart: &Chart, input: InputId) -> Box<Error> {
+    let declared = chart.ids().input(input).map(|input| &chart.outline().inputs[input.own.index()]);
+    wrong(chart, "input", declared.map(|input| format!("{}: {}", input.name, input.ty)))
 }
 
-fn wrong(outline: &Outline, what: &str, declared: Option<String>) -> Box<Error> {
+fn wrong(chart: &Chart, what: &str, declared: Option<String>) -> Box<Error> {
     let detail = match declared {
         Some(declared) => format!("the {what} is `{declared}`"),
-        None => format!("that {what} is not one of `{}`", outline.states[0].name),
+        None => format!("that {what} is not one of `{}`", chart.name()),
     };
     Box::new(Error::with_detail(Fault::WrongValues, detail))
 }

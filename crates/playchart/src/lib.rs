@@ -39,13 +39,15 @@
 //! |---|---|
 //! | compile a chart into the game | [`chart!`] |
 //! | read a chart while the game runs | [`Chart`], [`Machine`] and a [`Host`] |
+//! | edit a chart while the game runs | [`Live`], or [`Machine::reload`] |
+//! | save a game, and load it after a patch | [`Save`] and [`Migration`] |
 //! | run many agents on one chart | [`Crowd`] |
 //! | make a chart from data while the game runs | [`builder`] |
 //! | write states as Rust types, with no chart | [`objects`] |
 //! | see what a machine does, and why | an [`Observer`] |
 //!
-//! Without the default feature `load`, the crate is `no_std` and needs only `alloc`. The feature `parallel` lets a
-//! crowd tick on rayon's threads.
+//! Without the default feature `load`, the crate is `no_std` and needs only `alloc`. The default feature `save` gives
+//! a [`Save`] its binary and JSON forms. The feature `parallel` lets a crowd tick on rayon's threads.
 
 #![cfg_attr(not(feature = "load"), no_std)]
 
@@ -59,6 +61,12 @@ mod chart;
 mod checked;
 mod crowd;
 #[cfg(feature = "load")]
+mod follow;
+#[cfg(feature = "load")]
+mod ids;
+#[cfg(feature = "load")]
+mod live;
+#[cfg(feature = "load")]
 mod machine;
 pub mod objects;
 
@@ -68,10 +76,12 @@ pub use chart::Chart;
 pub use crowd::Arrays;
 pub use crowd::Crowd;
 #[cfg(feature = "load")]
+pub use live::Live;
+#[cfg(feature = "load")]
 pub use machine::Machine;
 pub use playchart_core::{
-    Agent, CrowdGame, Error, Fault, Member, Note, Observed, Observer, Outcome, Reason, Rule, StateMachine, Status,
-    Type, Typed, Value,
+    Agent, Change, ChangeKind, Compiled, CrowdGame, Error, Fault, Member, Migration, Note, Observed, Observer, Outcome,
+    Reason, Rule, Save, StateMachine, Status, Type, Typed, Value,
 };
 #[cfg(feature = "load")]
 pub use playchart_core::{Call, EventId, Host, InputId, Signature, StateId, VarId};
@@ -106,6 +116,7 @@ macro_rules! chart {
 #[doc(hidden)]
 pub mod __private {
     pub use alloc::borrow::Cow;
+    pub use alloc::string::String;
     pub use alloc::vec::Vec;
     pub use core::time::Duration;
 
@@ -113,8 +124,10 @@ pub mod __private {
     pub use playchart_core::observe::Signal;
     pub use playchart_core::outline::*;
     pub use playchart_core::runtime::*;
+    pub use playchart_core::source::{Source, Stored, Values};
     pub use playchart_core::{
-        Error, Fault, Observed, Observer, Outcome, StateMachine, Status, Type, Typed, Word, ops, random,
+        Compiled, Error, Fault, Migration, Observed, Observer, Outcome, Save, StateMachine, Status, Type, Typed, Word,
+        ops, random, save,
     };
     pub use playchart_macros::chart;
 

@@ -6,17 +6,21 @@ use std::time::Duration;
 
 use playchart_core::Word;
 use playchart_core::interpreter::{Bound, Memory, Scratch};
-use playchart_core::outline::SlotId;
+use playchart_core::outline::Outline;
 use playchart_core::runtime::{self, Backend, Needs};
+use playchart_core::save;
 
-use crate::{Chart, Error, EventId, Fault, Host, InputId, Member, Outcome, StateId, Status, Value, VarId, checked};
+use crate::{
+    Chart, Error, EventId, Fault, Host, InputId, Member, Migration, Outcome, Save, StateId, Status, Value, VarId,
+    checked,
+};
 
 /// One running copy of a [`Chart`]. It is plain data, and borrows the [`Host`] for each call.
 ///
 /// It behaves exactly as the machine that [`chart!`](crate::chart!) generates from the same text.
 pub struct Machine {
-    chart: Chart,
-    memory: Memory,
+    pub(crate) chart: Chart,
+    pub(crate) memory: Memory,
     scratch: Scratch,
     /// The details of the last fault that the interpreter itself did not give.
     refusal: Option<Box<Error>>,
@@ -52,12 +56,12 @@ impl Machine {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        if !(values.is_empty() && self.chart.bound.is_plain(event)) {
+        let (Some(&Some(own)), []) = (self.chart.version.plain.get(event.index()), values) else {
             return self.send_any(event, values, host);
-        }
+        };
         let result =
-            runtime::send((&*self.chart.bound, &Needs::NONE), &mut self.memory, &mut self.scratch, host, event, |_| {});
-        Bound::take_late_fault(&mut self.scratch).map_or(result, Err)
+            runtime::send((self.chart.bound(), &Needs::NONE), &mut self.memory, &mut self.scratch, host, own, |_| {});
+        <Bound>::take_late_fault(&mut self.scratch).map_or(result, Err)
     }
 
     #[inline(never)]
@@ -67,7 +71,18 @@ impl Machine {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        let fill = checked::event(self.chart.outline(), event, values).map_err(|error| self.refuse(error))?;
+        let (own, fill) = checked::event(&self.chart, event, values).map_err(|error| self.refuse(error))?;
+        self.send_own(own, fill, host)
+    }
+
+    /// Sends an event by the chart's own id for it.
+    #[inline]
+    pub(crate) fn send_own<H: Host + ?Sized>(
+        &mut self,
+        event: EventId,
+        fill: impl FnOnce(&Outline, &mut [u64]),
+        host: &mut H,
+    ) -> Result<Outcome, Fault> {
         self.run(host, |chart, memory, scratch, host| {
             runtime::send((chart, chart.needs()), memory, scratch, host, event, |words| fill(chart.outline(), words))
         })
@@ -87,7 +102,7 @@ impl Machine {
     /// # Errors
     /// As for `start`, or if the chart has no such state.
     pub fn goto<H: Host + ?Sized>(&mut self, state: StateId, host: &mut H) -> Result<(), Fault> {
-        checked::state(self.chart.outline(), state)?;
+        let state = self.chart.ids().state(state).ok_or(Fault::UnknownState)?;
         self.run(host, |chart, memory, scratch, host| runtime::goto(chart, memory, scratch, host, state))
     }
 
@@ -105,8 +120,7 @@ impl Machine {
     /// [`Fault::WrongValues`] if the value has another type. An `int` is taken for a `float`.
     #[inline]
     pub fn set<'a>(&mut self, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
-        let (slot, word) =
-            checked::input(self.chart.outline(), input, value.into()).map_err(|error| self.refuse(error))?;
+        let (slot, word) = checked::input(&self.chart, input, value.into()).map_err(|error| self.refuse(error))?;
         self.chart.image().set_input(&mut self.memory, slot, word);
         Ok(())
     }
@@ -119,22 +133,22 @@ impl Machine {
     /// Whether a state is active.
     #[inline]
     pub fn is(&self, state: StateId) -> bool {
-        runtime::is_active(self.chart.outline(), |slot| self.read(slot), state)
+        self.chart.is_active(self.memory.stored(), state)
     }
 
     /// The active states, in written order.
     pub fn active(&self) -> impl Iterator<Item = StateId> + '_ {
-        self.chart.outline().state_ids().filter(|&state| self.is(state))
+        self.chart.ids().states().filter(|&state| self.is(state))
     }
 
     /// A variable's value. One of a state is `None` unless that is active or suspended.
     pub fn var(&self, var: VarId) -> Option<Value<'static>> {
-        runtime::read_var(self.chart.outline(), |slot| self.read(slot), var)
+        self.chart.read_var(self.memory.stored(), var)
     }
 
     /// An input, as it was last set. `None` for an id that the chart lacks.
     pub fn input(&self, input: InputId) -> Option<Value<'static>> {
-        self.chart.outline().inputs.get(input.index()).map(|input| Value::from_word(input.ty, self.read(input.slot)))
+        self.chart.read_input(self.memory.stored(), input)
     }
 
     /// Where the machine is in its life.
@@ -147,13 +161,61 @@ impl Machine {
     pub fn explain(&self, fault: Fault) -> Error {
         match &self.refusal {
             Some(error) if error.fault() == Some(fault) => Error::clone(error),
-            _ => self.chart.bound.explain(&self.scratch, fault),
+            _ => self.chart.bound().explain(&self.scratch, fault),
         }
     }
 
-    #[inline]
-    fn read(&self, slot: SlotId) -> u64 {
-        self.chart.bound.read(&self.memory, slot)
+    /// All that decides what the machine does next.
+    ///
+    /// # Errors
+    /// If it is poisoned.
+    pub fn save(&self) -> Result<Save, Error> {
+        save::save(self.chart.bound(), &self.memory, &self.scratch)
+    }
+
+    /// Replaces the machine by a saved one, and says what an edit to the chart has changed since.
+    ///
+    /// No hook runs, except for the states that such an edit makes it enter.
+    ///
+    /// # Errors
+    /// If the save is of another chart or of a crowd, its states are illegal, or the host does not fit the chart. The
+    /// machine is then as it was.
+    pub fn load<H: Host + ?Sized>(&mut self, save: &Save, host: &mut H) -> Result<Migration, Error> {
+        self.ensure_bound(host).map_err(|fault| self.explain(fault))?;
+        save::load((self.chart.bound(), &mut self.memory, &mut self.scratch), self.chart.image().memory(), save, host)
+    }
+
+    /// A hash of exactly what a save holds. It allocates nothing, and is the same on every platform and back end.
+    pub fn checksum(&self) -> u64 {
+        save::checksum(self.chart.bound(), &self.memory, &self.scratch)
+    }
+
+    /// Takes up an edit to the files of a chart from [`Chart::load`], if there is one, and says what it changed.
+    ///
+    /// Call it once a frame, wherever a change of chart is welcome. The ids that the game holds stay good.
+    ///
+    /// # Errors
+    /// Once for each edit that has a mistake or that the host does not fit. The old chart then runs on.
+    pub fn reload<H: Host + ?Sized>(&mut self, host: &mut H) -> Result<Option<Migration>, Error> {
+        self.chart.next_edit(host)?.map(|chart| self.migrate(&chart, host)).transpose()
+    }
+
+    /// Carries the machine over into another chart, as a reload does. From then on it takes that chart's ids.
+    ///
+    /// # Errors
+    /// If the host does not fit that chart, or the machine is poisoned. It is then as it was.
+    pub fn migrate<H: Host + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Result<Migration, Error> {
+        let mut new = Self::new(&chart.bind(host)?);
+        // The old chart runs hooks only if it has run before, and then it is bound.
+        let old = (self.chart.bound(), &mut self.memory, &mut self.scratch);
+        let migration = save::migrate(old, (new.chart.bound(), &mut new.memory, &mut new.scratch), host)?;
+        *self = new;
+        Ok(migration)
+    }
+
+    #[inline(always)]
+    fn ensure_bound<H: Host + ?Sized>(&mut self, host: &H) -> Result<(), Fault> {
+        if self.chart.bound().is_complete() { Ok(()) } else { self.bind(host) }
     }
 
     /// Makes a running call, with the checks that only a host known by name needs.
@@ -163,11 +225,9 @@ impl Machine {
         host: &mut H,
         call: impl FnOnce(&Bound, &mut Memory, &mut Scratch, &mut H) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        if !self.chart.bound.is_complete() {
-            self.bind(host)?;
-        }
-        let result = call(&self.chart.bound, &mut self.memory, &mut self.scratch, host);
-        Bound::take_late_fault(&mut self.scratch).map_or(result, Err)
+        self.ensure_bound(host)?;
+        let result = call(self.chart.bound(), &mut self.memory, &mut self.scratch, host);
+        <Bound>::take_late_fault(&mut self.scratch).map_or(result, Err)
     }
 
     #[cold]
@@ -184,6 +244,7 @@ impl Machine {
 
 impl Member for Machine {
     type Chart = Bound;
+    type Origin = Chart;
 }
 
 impl Clone for Machine {
@@ -195,11 +256,11 @@ impl Clone for Machine {
 
     fn clone_from(&mut self, source: &Self) {
         // A panic may have left half a step behind, and the record of a cycle is of one chart.
-        if self.status() == Status::Poisoned || !Arc::ptr_eq(&self.chart.bound, &source.chart.bound) {
+        if self.status() == Status::Poisoned || !Arc::ptr_eq(&self.chart.version, &source.chart.version) {
             (self.chart, self.scratch) = (source.chart.clone(), Scratch::default());
         }
         self.memory.clone_from(&source.memory);
-        self.scratch.clock = source.scratch.clock;
+        self.scratch.copy_from(&source.scratch);
     }
 }
 

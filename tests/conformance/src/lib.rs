@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use playchart::{Chart, Error, EventId, Fault, InputId, StateId, StateMachine, Status, Typed, Value, VarId};
+use playchart::{Chart, Error, EventId, Fault, InputId, Migration, Save, StateId, StateMachine, Status, Value, VarId};
 use playchart_compiler::source::Source;
 use playchart_core::outline::FunctionId;
 use playchart_tools::transcript::{self, Answers, Session, Stage, Subject};
@@ -43,7 +43,7 @@ pub trait Visitor {
 }
 
 /// A compiled machine's types, by the ids of its loaded chart.
-pub trait ById: Typed + Default {
+pub trait ById: playchart::Compiled {
     /// An event with its values.
     fn event(id: usize, values: &[Value<'_>]) -> Self::Event;
     /// An input with its value.
@@ -118,6 +118,18 @@ impl<M: Drivable> Subject for Compiled<M> {
 
     fn explain(&self, fault: Fault) -> Error {
         self.0.explain(fault)
+    }
+
+    fn save(&self) -> Result<Save, Error> {
+        self.0.save()
+    }
+
+    fn load(&mut self, save: &Save, stage: &mut Stage<'_>) -> Result<Migration, Error> {
+        self.0.load(save, stage)
+    }
+
+    fn checksum(&self) -> u64 {
+        self.0.checksum()
     }
 }
 

@@ -1,11 +1,13 @@
-//! Seeded charts and scripts that mix every feature of the language, for property tests.
+//! Seeded charts, scripts and edits that mix every feature of the language, for property tests.
 
 mod chart;
 mod dice;
+mod edit;
 mod script;
 mod tree;
 
 pub use chart::chart;
 pub use dice::Dice;
+pub use edit::edit;
 pub use script::script;
 pub use tree::{Kind, Tree};

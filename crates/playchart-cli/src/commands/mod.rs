@@ -1,6 +1,7 @@
 //! The subcommands, one in each file.
 
 mod check;
+mod diff;
 mod draw;
 mod export;
 mod fmt;
@@ -21,6 +22,8 @@ pub enum Command {
     Test(test::Test),
     /// Report every error in charts
     Check(check::Check),
+    /// Say what an edit to a chart would do to the saves that players have
+    Diff(diff::Diff),
     /// Give charts the standard layout
     Fmt(fmt::Fmt),
     /// Serve an editor, as a language server on standard input and output
@@ -38,6 +41,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Test(command) => command.execute(),
             Self::Check(command) => command.execute(),
+            Self::Diff(command) => command.execute(),
             Self::Fmt(command) => command.execute(),
             Self::Lsp(command) => command.execute(),
             Self::Draw(command) => command.execute(),

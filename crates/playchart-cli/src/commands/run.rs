@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use playchart_compiler::diagnostic::Diagnostic;
-use playchart_tools::transcript::{self, Session, Stopped};
+use playchart_tools::transcript::{self, Aside, Session, Stopped};
 
 use crate::failure::Failure;
 use crate::paths::{CHART, PLAY, as_argument, has_extension};
@@ -21,6 +21,13 @@ pub struct Run {
     explain: bool,
 }
 
+fn show(aside: Aside<'_>) {
+    match aside {
+        Aside::Migrated(migration) => migration.changes().iter().for_each(console::message),
+        Aside::Rejected(report) => console::message(report.render(console::color())),
+    }
+}
+
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         if let Some(mistake) = self.misplaced_file() {
@@ -29,6 +36,7 @@ impl Run {
         let chart = inputs::chart(&self.chart)?;
         let mut session = Session::new(&chart);
         session.explains = self.explain;
+        session.on_aside = show;
         let script = match &self.play {
             None if io::stdin().is_terminal() => return prompt::converse(&chart, session),
             Some(path) if path != Path::new("-") => inputs::script(path)?,

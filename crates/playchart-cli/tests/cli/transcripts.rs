@@ -44,7 +44,7 @@ fn the_cases() {
 #[test]
 #[ignore = "needs ../shared beside the repository"]
 fn the_shared_cases() {
-    for folder in ["games", "rules", "sub-charts", "random"] {
+    for folder in ["games", "rules", "sub-charts", "random", "reload"] {
         assert_reproduced(&from_root("../shared/cases").join(folder));
     }
 }

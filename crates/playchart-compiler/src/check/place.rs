@@ -21,7 +21,8 @@ impl<'a> Checker<'a> {
     /// `None` if a limit was passed, after which nothing else is checked.
     pub(super) fn place_chart(&mut self, unit: &'a Unit) -> Option<()> {
         let name = Name { text: unit.tree.name.text.clone(), span: unit.tree.name.span };
-        self.add_state(name, StateKind::Plain, StateId::CHART, Vec::new());
+        let was = unit.tree.was.iter().map(|name| name.text.clone()).collect();
+        self.add_state(name, StateKind::Plain, StateId::CHART, was);
         self.place_copy(unit, StateId::CHART, String::new(), None, 0)
     }
 

@@ -12,7 +12,7 @@ use crate::model::{Name, StateKind};
 
 /// The chart's author chose the names, and they are kept as they are.
 const NAMES_AS_WRITTEN: &str =
-    "#[allow(nonstandard_style, clippy::style, clippy::pedantic, clippy::too_many_arguments)]";
+    "#[allow(nonstandard_style, clippy::style, clippy::pedantic, clippy::nursery, clippy::too_many_arguments)]";
 
 fn rust_type(ty: Type) -> &'static str {
     if ty == Type::Duration { "Duration" } else { kind_type(kind_of(ty)) }
@@ -104,7 +104,8 @@ impl Printer<'_> {
             }
             writeln!(out, "{};", self.method(id, &self.names.params[id]))?;
         }
-        writeln!(out, "#[doc(hidden)]\n#[inline]\nfn __signal(&mut self, _: rt::Signal) {{}}")?;
+        writeln!(out, "#[doc(hidden)]\n#[inline]\nfn __signal(&mut self, _: &rt::Outline, _: rt::Signal) {{}}")?;
+        writeln!(out, "#[doc(hidden)]\n#[inline]\nfn __is_observed(&self) -> bool {{ false }}")?;
         writeln!(out, "#[doc(hidden)]\n#[inline]\nfn __wants_reasons(&self) -> bool {{ false }}\n}}")?;
         if self.model.functions.is_empty() {
             writeln!(out, "\nimpl Game for () {{}}")?;
@@ -130,32 +131,36 @@ impl Printer<'_> {
         }
         writeln!(
             out,
-            "fn __signal(&mut self, signal: rt::Signal) {{ rt::Observed::signal(self, &plan::OUTLINE, signal); }}"
+            "fn __signal(&mut self, outline: &rt::Outline, signal: rt::Signal) {{ rt::Observed::signal(self, outline, signal); }}"
         )?;
+        writeln!(out, "fn __is_observed(&self) -> bool {{ true }}")?;
         writeln!(out, "fn __wants_reasons(&self) -> bool {{ rt::Observed::wants_reasons(self) }}\n}}")
     }
 
     fn views(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let outline = &self.plan.outline;
         let views = [
-            ("Vars", "variable", &outline.vars, &self.names.vars),
-            ("Inputs", "input", &outline.inputs, &self.names.input_getters),
+            ("Vars", "variable", "var", &outline.vars, &self.names.vars),
+            ("Inputs", "input", "input", &outline.inputs, &self.names.input_getters),
         ];
-        for (view, what, values, names) in views {
+        for (view, what, reader, values, names) in views {
             writeln!(out, "\n/// Reads a machine's {what}s, with one method for each.\n#[derive(Clone, Copy, Debug)]")?;
             writeln!(
                 out,
-                "pub struct {view}<'a>(#[allow(dead_code)] &'a plan::Data);\n\n{NAMES_AS_WRITTEN}\nimpl {view}<'_> {{"
+                "pub struct {view}<'a>(#[allow(dead_code)] rt::Source<'a, plan::Data>);\n\n{NAMES_AS_WRITTEN}\nimpl {view}<'_> {{"
             )?;
-            for (value, name) in values.iter().zip(names) {
-                let (ty, read) =
-                    (rust_type(value.ty), for_game(value.ty, &format!("self.0.{}", self.field(value.slot))));
+            for (id, (value, name)) in values.iter().zip(names).enumerate() {
+                let (ty, field) = (rust_type(value.ty), self.field(value.slot));
+                let converted = if value.ty == Type::Duration { ".map(Duration::from_nanos)" } else { "" };
+                let read = |own: String| format!("self.0.{reader}({id}, |data| {own}){converted}");
                 let (doc, ty, body) = match value.state {
-                    StateId::CHART => (String::new(), ty.to_owned(), read),
+                    StateId::CHART => {
+                        (String::new(), ty.to_owned(), read(format!("Some(data.{field})")) + ".unwrap_or_default()")
+                    }
                     state => (
                         format!(" of `{}`, while that is active or suspended", outline.state(state).name),
                         format!("Option<{ty}>"),
-                        format!("({}).then_some({read})", self.is_alive("self.0", state)),
+                        read(format!("({}).then_some(data.{field})", self.is_alive("data", state))),
                     ),
                 };
                 writeln!(

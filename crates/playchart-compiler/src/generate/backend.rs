@@ -81,10 +81,14 @@ impl Printer<'_> {
         writeln!(out, "impl Clone for Data {{\nfn clone(&self) -> Self {{ Self {{ {held}..*self }} }}")?;
         writeln!(out, "fn clone_from(&mut self, source: &Self) {{ {copies} }}\n}}")?;
         let clock = if needs.clock { "to.clock = from.clock;" } else { "" };
-        writeln!(out, "pub(super) fn copy_clock(to: &mut Work, from: &Work) {{ {clock} }}")?;
+        let queue = if needs.queue { "to.queue.clone_from(&from.queue);" } else { "" };
+        writeln!(out, "pub(super) fn copy_work(to: &mut Work, from: &Work) {{ {clock} {queue} }}")?;
+        let held = if needs.held { "Some(&data.held)" } else { "None" };
+        writeln!(out, "fn held(data: &Data) -> Option<&Held> {{ {held} }}")?;
         self.backend_impl(out)?;
         self.plays_impl(out)?;
-        self.conversions(out)
+        self.conversions(out)?;
+        self.live(out)
     }
 
     fn backend_impl(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -142,9 +146,8 @@ impl Printer<'_> {
         )?;
         writeln!(
             out,
-            "fn view<'a>(&self, data: &'a Data, work: &'a Work) -> View<'a> {{ View {{ now: {}, held: {}, raised: {} }} }}",
+            "fn view<'a>(&self, data: &'a Data, work: &'a Work) -> View<'a> {{ View {{ now: {}, held: held(data), raised: {} }} }}",
             if needs.clock { "work.clock.now" } else { "0" },
-            if needs.held { "Some(&data.held)" } else { "None" },
             if needs.queue { "Some(&work.queue)" } else { "None" },
         )?;
         writeln!(out, "fn reset(&self, data: &mut Data) {{ {resets} }}")?;
@@ -172,7 +175,7 @@ impl Printer<'_> {
         writeln!(out, "match entry {{\n{arms}\n_ => 0,\n}}\n}}")?;
         writeln!(
             out,
-            "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ G::__signal(game, signal) }}"
+            "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ G::__signal(game, &OUTLINE, signal) }}"
         )?;
         writeln!(out, "#[inline(always)]\nfn wants_reasons(game: &G) -> bool {{ G::__wants_reasons(game) }}\n}}")
     }

@@ -2,6 +2,7 @@
 
 mod api;
 mod backend;
+mod live;
 mod names;
 mod outline;
 mod procs;

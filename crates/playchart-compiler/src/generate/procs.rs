@@ -122,14 +122,17 @@ impl Printer<'_> {
                 writeln!(out, "{{ let values = [{}]; work.queue.raise({event:?}, &values); }}", joined(words, ", "))
             }
             Stmt::Discard(events) => {
-                writeln!(out, "data.held.discard(&{events:?}, |event| G::__signal(game, Signal::Dropped(event)));")
+                writeln!(
+                    out,
+                    "data.held.discard(&{events:?}, |event| G::__signal(game, &OUTLINE, Signal::Dropped(event)));"
+                )
             }
             Stmt::Choose(rule) => writeln!(out, "work.choice.choose({rule:?});"),
             Stmt::Leg(number, leaves) => writeln!(out, "work.choice.leg({number}, {});", self.value(leaves)),
             Stmt::Finish => writeln!(out, "data.phase = Phase::Finishing;"),
-            Stmt::Signal(signal) => writeln!(out, "G::__signal(game, Signal::{signal:?});"),
+            Stmt::Signal(signal) => writeln!(out, "G::__signal(game, &OUTLINE, Signal::{signal:?});"),
             Stmt::SignalLocked(rule, by) => {
-                writeln!(out, "G::__signal(game, Signal::Locked({rule:?}, StateId(l{by} as u32)));")
+                writeln!(out, "G::__signal(game, &OUTLINE, Signal::Locked({rule:?}, StateId(l{by} as u32)));")
             }
         }
     }

@@ -20,7 +20,7 @@ mod visit;
 
 use std::collections::HashMap;
 
-use playchart_core::outline::{EventId, RuleId, StateId};
+use playchart_core::outline::{EventId, Outline, RuleId, StateId};
 use playchart_core::plan::{Expr, Label, Local, Plan, Proc, ProcId, Program, Stmt};
 use playchart_core::runtime::Entry;
 
@@ -49,6 +49,11 @@ pub fn lower(model: &Model) -> Plan {
     let Lowering { mut layout, rivals, .. } = lowering;
     layout.needs.choice = !rivals.is_empty();
     layout.into_plan(model, program)
+}
+
+/// The outline that a model's plan would have.
+pub fn outline(model: &Model) -> Outline {
+    describe::outline(model, &Layout::new(model))
 }
 
 /// A procedure, named by what it does.

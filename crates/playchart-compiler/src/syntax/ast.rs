@@ -26,6 +26,8 @@ pub struct File {
     pub unsure: HashSet<String>,
     /// Whether some duration is written in frames.
     pub has_frames: bool,
+    /// The chart's earlier names.
+    pub was: Vec<Name>,
     /// A hash of its tokens.
     pub digest: u64,
     /// Whether the parser gave up before the end.

@@ -85,8 +85,12 @@ impl Parser<'_> {
             self.advance();
         }
         let stand_in = Name { text: String::new(), span: self.span() };
+        let mut was = Vec::new();
         let name = self.header(|parser| {
             let name = parser.name("the chart")?;
+            if parser.eat_word("was") {
+                was = parser.separated(|parser| parser.name("the chart's earlier name"))?;
+            }
             parser.before_block(FILE_HELP).map(|()| name)
         })?;
         let body = self.body(true)?;
@@ -101,7 +105,16 @@ impl Parser<'_> {
         let (name, unsure) = (name.unwrap_or(stand_in), std::mem::take(&mut self.unsure));
         let mut digest = Digest::default();
         self.tokens.iter().for_each(|token| digest.bytes(&self.source.text().as_bytes()[token.span.range()]));
-        Ok(File { uses, name, body, unsure, has_frames: self.has_frames, digest: digest.0, is_cut_short: self.gave_up })
+        Ok(File {
+            uses,
+            name,
+            was,
+            body,
+            unsure,
+            has_frames: self.has_frames,
+            digest: digest.0,
+            is_cut_short: self.gave_up,
+        })
     }
 
     /// What follows `use`. `None` after an error.

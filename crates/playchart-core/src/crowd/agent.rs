@@ -65,6 +65,12 @@ impl<G: CrowdGame + ?Sized, O: Observer + ?Sized> CrowdGame for Observed<'_, G, 
 pub struct Generation(pub(crate) [u8; 3]);
 
 impl Generation {
+    /// `None` if it does not fit.
+    pub(crate) fn new(number: u32) -> Option<Self> {
+        let [low, middle, high, rest] = number.to_le_bytes();
+        (rest == 0).then_some(Self([low, middle, high]))
+    }
+
     #[inline]
     pub(super) fn get(self) -> u32 {
         u32::from_le_bytes([self.0[0], self.0[1], self.0[2], 0])

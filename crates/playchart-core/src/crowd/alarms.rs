@@ -48,6 +48,11 @@ impl Alarms {
         Self { base: 0, stamps: Vec::new(), bounds: Stamps([UNSET; 64]), earliest: UNSET }
     }
 
+    pub fn copy_from(&mut self, source: &Self) {
+        self.stamps.clone_from(&source.stamps);
+        (self.base, self.bounds, self.earliest) = (source.base, source.bounds, source.earliest);
+    }
+
     pub fn make_room(&mut self, rows: usize) {
         self.stamps.resize(rows.div_ceil(64), Stamps([UNSET; 64]));
     }

@@ -28,6 +28,10 @@ impl Awake {
         self.words[row / 64 % 64] &= !(1 << (row % 64));
     }
 
+    pub fn contains(&self, row: usize) -> bool {
+        self.words[row / 64 % 64] >> (row % 64) & 1 == 1
+    }
+
     /// A bit for each word that has any set.
     #[inline]
     pub fn summary(&self) -> u64 {

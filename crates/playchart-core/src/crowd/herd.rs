@@ -28,23 +28,38 @@ impl Tick {
 pub struct Herd<B: Columns> {
     /// The chart.
     pub chart: B,
-    worker: B::Worker,
-    pages: Vec<Page<B>>,
+    pub(super) worker: B::Worker,
+    pub(super) pages: Vec<Page<B>>,
     /// The indices of despawned agents, the next to be used last.
-    vacant: Vec<u32>,
-    len: usize,
-    now: u64,
+    pub(super) vacant: Vec<u32>,
+    pub(super) len: usize,
+    pub(super) now: u64,
     /// Gives each new agent its seed.
-    seeds: u64,
-    faults: Vec<(Agent, Error)>,
+    pub(super) seeds: u64,
+    pub(super) faults: Vec<(Agent, Error)>,
     /// Set while game code can run, so that a panic leaves it set.
-    busy: bool,
+    pub(super) busy: bool,
 }
 
 impl<B: Columns> Clone for Herd<B> {
     fn clone(&self) -> Self {
-        let (chart, pages, vacant) = (self.chart.clone(), self.pages.clone(), self.vacant.clone());
-        Self { worker: chart.worker(), chart, pages, vacant, faults: self.faults.clone(), ..*self }
+        let mut copy = Self::new(self.chart.clone());
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // A panic may have left half a step behind.
+        if self.chart.become_same(&source.chart) || self.busy {
+            self.worker = self.chart.worker();
+        }
+        self.pages.truncate(source.pages.len());
+        let missing = self.pages.len()..source.pages.len();
+        self.pages.extend(missing.map(|at| Page::new((at * PAGE) as u32)));
+        self.pages.iter_mut().zip(&source.pages).for_each(|(page, source)| page.copy_from(source));
+        self.vacant.clone_from(&source.vacant);
+        self.faults.clone_from(&source.faults);
+        (self.len, self.now, self.seeds, self.busy) = (source.len, source.now, source.seeds, source.busy);
     }
 }
 
@@ -77,16 +92,20 @@ impl<B: Columns> Herd<B> {
 
     /// Adds an agent that has not started.
     pub fn spawn(&mut self) -> Agent {
-        let rows = self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE + last.rows);
-        let index = self.vacant.pop().unwrap_or_else(|| u32::try_from(rows).expect("a crowd has 2^32 indices"));
-        if index as usize == self.pages.len() * PAGE {
-            self.pages.push(Page::new(index));
-        }
+        let index = self.vacant.pop().unwrap_or_else(|| self.add_row());
         let (page, row) = (&mut self.pages[index as usize / PAGE], index as usize % PAGE);
         let agent = page.fill(&self.chart, row);
         self.chart.seed(&mut page.machines, row, random::draw(&mut self.seeds));
         self.len += 1;
         agent
+    }
+
+    /// Gives its index.
+    pub(super) fn add_row(&mut self) -> u32 {
+        if self.pages.last().is_none_or(|last| last.rows == PAGE) {
+            self.pages.push(Page::new(u32::try_from(self.pages.len() * PAGE).expect("a crowd has 2^32 indices")));
+        }
+        self.pages.last_mut().map_or(0, |last| last.add_row(&self.chart))
     }
 
     /// The page and the row of an agent, unless its handle is stale.
@@ -136,13 +155,13 @@ impl<B: Columns> Herd<B> {
     }
 
     #[inline]
-    fn begin(&mut self) -> Result<(), Fault> {
+    pub(super) fn begin(&mut self) -> Result<(), Fault> {
         self.faults.clear();
         if core::mem::replace(&mut self.busy, true) { Err(Fault::Poisoned) } else { Ok(()) }
     }
 
     /// Ends a call that went through all the pages, and gives its first fault.
-    fn end(&mut self) -> Result<(), Fault> {
+    pub(super) fn end(&mut self) -> Result<(), Fault> {
         self.busy = false;
         for page in self.pages.iter_mut().filter(|page| !page.faults.is_empty()) {
             self.faults.append(&mut page.faults);

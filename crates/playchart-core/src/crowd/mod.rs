@@ -9,18 +9,22 @@ mod alarms;
 mod awake;
 mod herd;
 mod page;
+mod saves;
 
 pub use agent::{Agent, CrowdGame, Generation};
 pub use herd::{Herd, Tick};
 pub use page::{PAGE, Page};
 
 use crate::outline::SlotId;
-use crate::runtime::{Backend, Phase};
+use crate::runtime::{Backend, Held, Phase};
 
 /// A machine that a crowd can be made of: any from `chart!`, and the one for loaded charts.
 pub trait Member {
     #[doc(hidden)]
     type Chart: Columns;
+    /// What turns the game's ids into the chart's, and knows its file.
+    #[doc(hidden)]
+    type Origin: Clone + Send + Sync;
 }
 
 /// Where a page keeps the machines of a [`Member`].
@@ -33,6 +37,8 @@ pub trait Columns: Backend + Clone + Send + Sync {
     /// What one thread needs to run them.
     type Worker: Send + Sync;
 
+    /// Becomes another chart, unless it is that already. Says whether it changed.
+    fn become_same(&mut self, other: &Self) -> bool;
     /// A new worker.
     fn worker(&self) -> Self::Worker;
     /// Puts a machine that has never started in a row, which may be the one after the last.
@@ -45,6 +51,10 @@ pub trait Columns: Backend + Clone + Send + Sync {
     fn phase_at(&self, column: &Self::Column, row: usize) -> Phase;
     /// Any slot of one machine that outlives a step.
     fn read_at(&self, column: &Self::Column, row: usize, slot: SlotId) -> u64;
+    /// One machine's held events, if the chart holds any.
+    fn held_at<'a>(&self, column: &'a Self::Column, row: usize) -> Option<&'a Held>;
+    /// Makes one column equal to another, in the memory that it has.
+    fn copy_column(to: &mut Self::Column, from: &Self::Column);
     /// Lends one machine to the run time.
     fn lend<T>(
         &self,

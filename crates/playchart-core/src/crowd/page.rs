@@ -1,5 +1,6 @@
 //! Up to 4,096 agents, and the visits that they get.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -9,7 +10,7 @@ use super::awake::{Awake, BATCH, Batch};
 use super::{Columns, Tick};
 use crate::error::{Error, Fault};
 use crate::ops::NEVER;
-use crate::runtime::{self, Backend, Phase, Plays};
+use crate::runtime::{self, Backend, Phase, Plays, Queue};
 
 /// How many agents a page holds.
 pub const PAGE: usize = 64 * 64;
@@ -17,7 +18,7 @@ pub const PAGE: usize = 64 * 64;
 const LOOKAHEAD: usize = 8;
 
 /// Some agents with consecutive indices.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Page<B: Columns> {
     pub(super) machines: B::Column,
     /// How many rows have ever been filled.
@@ -26,6 +27,8 @@ pub struct Page<B: Columns> {
     first: u32,
     alarms: Alarms,
     pub(super) awake: Awake,
+    /// By row, what the hooks of a migration raised. It waits for that agent's next call, and the queue is shared.
+    pub(super) raised: BTreeMap<usize, Queue>,
     /// What went wrong in this call. The herd collects them in the order of the pages, whatever thread ran each.
     pub(super) faults: Vec<(Agent, Error)>,
 }
@@ -47,8 +50,17 @@ impl<B: Columns> Page<B> {
             first,
             alarms: Alarms::new(),
             awake: Awake::NONE,
+            raised: BTreeMap::new(),
             faults: Vec::new(),
         }
+    }
+
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        B::copy_column(&mut self.machines, &source.machines);
+        self.alarms.copy_from(&source.alarms);
+        self.raised.clone_from(&source.raised);
+        self.faults.clear();
+        (self.rows, self.awake) = (source.rows, source.awake.clone());
     }
 
     #[inline]
@@ -61,14 +73,17 @@ impl<B: Columns> Page<B> {
         chart.generation(&self.machines, row).is_occupied()
     }
 
-    /// Puts a new agent in an empty row, or in the one after the last.
-    pub(super) fn fill(&mut self, chart: &B, row: usize) -> Agent {
-        if row == self.rows {
-            self.rows += 1;
-            if has_deadlines(chart) {
-                self.alarms.make_room(self.rows);
-            }
+    /// Its machine has still to be put there.
+    pub(super) fn add_row(&mut self, chart: &B) -> u32 {
+        self.rows += 1;
+        if has_deadlines(chart) {
+            self.alarms.make_room(self.rows);
         }
+        self.first + (self.rows - 1) as u32
+    }
+
+    /// Puts a new agent in an empty row.
+    pub(super) fn fill(&mut self, chart: &B, row: usize) -> Agent {
         let generation = chart.generation(&self.machines, row).next();
         chart.renew(&mut self.machines, row, generation);
         self.awake.add(row);
@@ -127,9 +142,13 @@ impl<B: Columns> Page<B> {
         B: Plays<G>,
     {
         game.act_for(self.agent(chart, row), self.first as usize + row);
+        self.requeue(chart, worker, row);
         let (result, sleep) = chart.lend(&mut self.machines, row, worker, |data, work| {
             runtime::set_time::<B>(work, now, 0);
             let result = call(data, work, game);
+            if let Some((queue, _)) = chart.queue(data, work).filter(|(queue, _)| !queue.is_empty()) {
+                self.raised.insert(row, core::mem::take(queue));
+            }
             (B::take_late_fault(work).map_or(result, Err), runtime::sleeps_until(chart, data, work, game))
         });
         if self.record(chart, worker, row, result.as_ref().err().copied(), sleep) {
@@ -138,6 +157,17 @@ impl<B: Columns> Page<B> {
             self.awake.remove(row)
         }
         result
+    }
+
+    /// Puts what a row has raised in the queue.
+    #[inline]
+    fn requeue(&mut self, chart: &B, worker: &mut B::Worker, row: usize) {
+        if chart.needs().queue
+            && !self.raised.is_empty()
+            && let Some(raised) = self.raised.remove(&row)
+        {
+            chart.lend(&mut self.machines, row, worker, |data, work| chart.queue(data, work).map(|it| *it.0 = raised));
+        }
     }
 
     /// Whether a tick would surely visit no agent.
@@ -163,6 +193,9 @@ impl<B: Columns> Page<B> {
         if !self.awake.maybe_any {
             return;
         }
+        if chart.needs().queue && !self.raised.is_empty() {
+            return self.tick_after_migration(chart, worker, game, tick, offset);
+        }
         let (mut cursor, mut scattered) = (self.awake.cursor(), [0; BATCH]);
         while let Some(batch) = cursor.next_batch(&self.awake, &mut scattered) {
             match batch {
@@ -175,6 +208,26 @@ impl<B: Columns> Page<B> {
                     }
                 }
                 Batch::Run(rows) => self.tick_run(chart, worker, game, tick, offset, rows),
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tick_after_migration<G: CrowdGame + ?Sized>(
+        &mut self,
+        chart: &B,
+        worker: &mut B::Worker,
+        game: &mut G,
+        tick: Tick,
+        offset: usize,
+    ) where
+        B: Plays<G>,
+    {
+        for row in 0..self.rows {
+            if self.awake.contains(row) {
+                self.requeue(chart, worker, row);
+                self.tick_row(chart, worker, game, tick, offset, row);
             }
         }
     }

@@ -1,19 +1,21 @@
 //! Interpreted machines side by side, each packed into the bytes that its slots need.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::image::{Bound, Memory, Scratch};
+use super::image::{Bound, Image, Memory, Scratch};
 use crate::crowd::{Columns, Generation};
 use crate::outline::SlotId;
 use crate::plan::{Life, Slot};
 use crate::runtime::{Backend, Held, Phase, set_input};
+use crate::source::Stored;
 
 const GENERATION: core::ops::Range<usize> = 1..4;
 
 /// Where one slot is in a row.
 #[derive(Clone, Copy, Debug)]
-struct Field {
+pub(super) struct Field {
     slot: u32,
     offset: u32,
     width: u8,
@@ -21,7 +23,7 @@ struct Field {
 
 impl Field {
     #[inline(always)]
-    fn read(self, row: &[u8]) -> u64 {
+    pub fn read(self, row: &[u8]) -> u64 {
         fn take<const N: usize>(bytes: &[u8]) -> [u8; N] {
             bytes.first_chunk().copied().unwrap_or([0; N])
         }
@@ -73,7 +75,7 @@ impl Packing {
     }
 
     #[inline]
-    fn field(&self, slot: SlotId) -> Field {
+    pub fn field(&self, slot: SlotId) -> Field {
         self.fields[self.positions[slot.index()] as usize]
     }
 
@@ -91,11 +93,17 @@ pub struct Rows {
     held: Vec<Held>,
 }
 
-impl Bound {
+impl Image {
+    /// The slots of one row.
+    #[inline]
+    pub fn stored_at<'a>(&self, rows: &'a Rows, row: usize) -> Stored<'a> {
+        Stored::Row(&rows.bytes[self.packing.range(row)])
+    }
+
     /// Writes an input of one row, and says whether that left its machine with something to do.
     #[inline]
     pub fn set_input_at(&self, rows: &mut Rows, row: usize, slot: SlotId, word: u64) -> bool {
-        let packing = &self.image.packing;
+        let packing = &self.packing;
         let (field, row) = (packing.field(slot), &mut rows.bytes[packing.range(row)]);
         let mut phase = Phase::from_byte(row[0]);
         let stale = set_input(&mut field.read(row), word, &mut phase);
@@ -105,9 +113,17 @@ impl Bound {
     }
 }
 
-impl Columns for Bound {
+impl<M> Columns for Bound<M> {
     type Column = Rows;
     type Worker = (Memory, Scratch);
+
+    fn become_same(&mut self, other: &Self) -> bool {
+        let differs = !Arc::ptr_eq(&self.image, &other.image) || self.host_ids != other.host_ids;
+        if differs {
+            *self = other.clone();
+        }
+        differs
+    }
 
     fn worker(&self) -> Self::Worker {
         (self.image.memory(), Scratch::default())
@@ -146,6 +162,15 @@ impl Columns for Bound {
     #[inline]
     fn read_at(&self, rows: &Rows, row: usize, slot: SlotId) -> u64 {
         self.image.packing.field(slot).read(&rows.bytes[self.image.packing.range(row)])
+    }
+
+    fn held_at<'a>(&self, rows: &'a Rows, row: usize) -> Option<&'a Held> {
+        rows.held.get(row)
+    }
+
+    fn copy_column(to: &mut Rows, from: &Rows) {
+        to.bytes.clone_from(&from.bytes);
+        to.held.clone_from(&from.held);
     }
 
     #[inline(always)]

@@ -13,8 +13,8 @@ use crate::value::Word;
 
 /// Runs one procedure to its end, and gives its result.
 #[inline(never)]
-pub(super) fn execute<H: Host + ?Sized>(
-    chart: &Bound,
+pub(super) fn execute<M, H: Host + ?Sized>(
+    chart: &Bound<M>,
     code: &Code,
     routine: Routine,
     argument: u64,
@@ -116,7 +116,7 @@ pub(super) fn execute<H: Host + ?Sized>(
 }
 
 #[inline(always)]
-fn call<'a>(chart: &'a Bound, function: FunctionId, words: &'a [u64]) -> Call<'a> {
+fn call<'a, M>(chart: &'a Bound<M>, function: FunctionId, words: &'a [u64]) -> Call<'a> {
     let types = chart.image.outline.functions[function.index()].params();
     Call { id: chart.host_ids[function.index()], function, types, words, image: &chart.image }
 }

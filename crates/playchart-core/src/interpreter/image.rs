@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use super::assemble::assemble;
 use super::code::{Code, EVENT_VALUES};
@@ -20,6 +21,7 @@ use crate::plan::{Constant, Life, Plan, Program, Slot};
 use crate::runtime::{
     Backend, Choice, Clock, Cycle, Entry, Held, Needs, Phase, Plays, Queue, View, explain, set_input,
 };
+use crate::source::Stored;
 
 /// A plan as bytecode.
 #[derive(Debug)]
@@ -65,6 +67,15 @@ impl Image {
         _ = set_input(&mut memory.registers[self.base + slot.index()], word, &mut memory.phase);
     }
 
+    /// A slot of a lone machine or of a crowd's.
+    #[inline]
+    pub fn read(&self, machine: Stored<'_>, slot: SlotId) -> u64 {
+        match machine {
+            Stored::Registers(registers) => registers[self.base + slot.index()],
+            Stored::Row(row) => self.packing.field(slot).read(row),
+        }
+    }
+
     /// Seeds the random generator, if the chart has one.
     pub fn seed(&self, memory: &mut Memory, seed: u64) {
         if let Some(slot) = self.outline.generator {
@@ -74,14 +85,48 @@ impl Image {
 }
 
 /// An image, with the numbers by which a host wants to be called.
-#[derive(Clone, Debug)]
-pub struct Bound {
+///
+/// `M` is `()` if it runs in a [`Host`], or else the compiled machine in whose game it runs.
+#[derive(Debug)]
+pub struct Bound<M = ()> {
     /// The chart.
     pub image: Arc<Image>,
     pub(super) host_ids: Box<[u32]>,
     shortcuts: Shortcuts,
-    /// For each event, whether it has no values and can be sent with [`Needs::NONE`] as things are.
-    plain: Box<[bool]>,
+    game: PhantomData<fn() -> M>,
+}
+
+impl<M> Clone for Bound<M> {
+    fn clone(&self) -> Self {
+        self.for_game()
+    }
+}
+
+impl<M> Bound<M> {
+    /// The same, for another kind of game that takes the same numbers.
+    pub fn for_game<N>(&self) -> Bound<N> {
+        let (image, host_ids, shortcuts) = (self.image.clone(), self.host_ids.clone(), self.shortcuts.clone());
+        Bound { image, host_ids, shortcuts, game: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(super) fn run_in<H: Host + ?Sized>(
+        &self,
+        entry: Entry,
+        argument: u64,
+        memory: &mut Memory,
+        scratch: &mut Scratch,
+        host: &mut H,
+    ) -> u64 {
+        if entry == Entry::Choose
+            && !host.__is_observed()
+            && let Some(verdict) = self.shortcuts.take(&self.image, argument, &mut memory.registers, host)
+        {
+            return verdict;
+        }
+        let code = if host.__is_observed() { &self.image.observed } else { &self.image.bare };
+        code.entries[entry as usize].map_or(0, |routine| execute(self, code, routine, argument, memory, scratch, host))
+    }
 }
 
 impl Bound {
@@ -91,15 +136,18 @@ impl Bound {
     }
 
     fn with_ids(image: Arc<Image>, host_ids: Box<[u32]>) -> Self {
-        let plainly = image.needs.sends_plainly() && host_ids.len() == image.outline.functions.len();
-        let plain = image.outline.events.iter().map(|event| plainly && event.params().is_empty()).collect();
-        Self { shortcuts: image.shortcuts.bound_to(&host_ids), plain, image, host_ids }
+        Self { shortcuts: image.shortcuts.bound_to(&host_ids), image, host_ids, game: PhantomData }
     }
 
     /// Whether an event has no values and can be sent with [`Needs::NONE`].
-    #[inline]
     pub fn is_plain(&self, event: EventId) -> bool {
-        self.plain.get(event.index()) == Some(&true)
+        self.needs().sends_plainly() && self.is_complete() && self.outline().events[event.index()].params().is_empty()
+    }
+
+    /// Whether it has the numbers that this host gives.
+    pub fn fits<H: Host + ?Sized>(&self, host: &H) -> bool {
+        let wanted = self.image.outline.functions.iter().map(|signature| host.lookup(signature));
+        wanted.eq(self.host_ids.iter().copied().map(Some))
     }
 
     /// Whether every action and query has its number.
@@ -138,6 +186,14 @@ pub struct Memory {
     pub(super) held: Held,
 }
 
+impl Memory {
+    /// Its slots.
+    #[inline]
+    pub fn stored(&self) -> Stored<'_> {
+        Stored::Registers(&self.registers)
+    }
+}
+
 impl Clone for Memory {
     fn clone(&self) -> Self {
         Self { phase: self.phase, registers: self.registers.clone(), held: self.held.clone() }
@@ -163,7 +219,16 @@ pub struct Scratch {
     pub(super) wrongly_answered: usize,
 }
 
-impl Backend for Bound {
+impl Scratch {
+    /// Copies the parts that outlive a call.
+    #[inline]
+    pub fn copy_from(&mut self, source: &Self) {
+        self.clock = source.clock;
+        self.queue.clone_from(&source.queue);
+    }
+}
+
+impl<M> Backend for Bound<M> {
     type Data = Memory;
     type Work = Scratch;
 
@@ -252,14 +317,7 @@ impl Backend for Bound {
 impl<H: Host + ?Sized> Plays<H> for Bound {
     #[inline(always)]
     fn run(&self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> u64 {
-        if entry == Entry::Choose
-            && !host.__is_observed()
-            && let Some(verdict) = self.shortcuts.take(&self.image, argument, &mut memory.registers, host)
-        {
-            return verdict;
-        }
-        let code = if host.__is_observed() { &self.image.observed } else { &self.image.bare };
-        code.entries[entry as usize].map_or(0, |routine| execute(self, code, routine, argument, memory, scratch, host))
+        self.run_in(entry, argument, memory, scratch, host)
     }
 
     #[inline(always)]

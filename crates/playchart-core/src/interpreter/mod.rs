@@ -7,7 +7,9 @@ mod execute;
 mod host;
 mod image;
 mod shortcuts;
+mod stand_in;
 
 pub use column::Rows;
 pub use host::{Call, Host};
 pub use image::{Bound, Image, Memory, Scratch};
+pub use stand_in::AsHost;

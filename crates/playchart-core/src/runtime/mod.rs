@@ -19,10 +19,13 @@ pub(crate) use calls::begin;
 pub use calls::{goto, send, set_input, start, stop};
 pub use choice::Choice;
 pub use clock::Clock;
-pub(crate) use clock::set_time;
+pub(crate) use clock::{now, set_time};
 pub use cycle::Cycle;
+#[cfg(feature = "save")]
+pub(crate) use held::MOST_HELD;
 pub use held::{Held, HeldEvent};
 pub use inspect::{explain, is_active, read_var};
 pub use queue::Queue;
+pub(crate) use settle::{Call, exit_all};
 pub use tick::tick;
 pub(crate) use tick::{sleeps_until, snap};

@@ -1,12 +1,22 @@
-//! Raised events that wait for their turn. The queue is empty between calls.
+//! Raised events that wait for their turn. Between calls the queue is empty, unless a migration has just run hooks.
 
 use alloc::collections::VecDeque;
 
 use crate::outline::EventId;
 
 /// Each event is a word with its id and its number of values, followed by those values.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Queue(VecDeque<u64>);
+
+impl Clone for Queue {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 impl Queue {
     /// An empty queue.
@@ -29,6 +39,22 @@ impl Queue {
             *value = self.0.pop_front()?;
         }
         Some(EventId(header as u32))
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The events with their values, oldest first.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (EventId, impl Iterator<Item = u64>)> {
+        let mut at = 0;
+        core::iter::from_fn(move || {
+            let header = *self.0.get(at)?;
+            let values = at + 1..at + 1 + (header >> 32) as usize;
+            at = values.end;
+            Some((EventId(header as u32), self.0.range(values).copied()))
+        })
     }
 
     pub(super) fn clear(&mut self) {

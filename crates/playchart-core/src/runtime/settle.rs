@@ -14,7 +14,7 @@ const SUSPICIOUS_STEPS: u32 = MOST_STEPS / 2;
 /// One call in progress.
 ///
 /// Its methods are all inlined, so it never exists in memory. What is not inlined takes the parts as arguments.
-pub(super) struct Call<'a, B: Plays<G>, G: ?Sized> {
+pub(crate) struct Call<'a, B: Plays<G>, G: ?Sized> {
     pub chart: &'a B,
     /// The chart's own, or constants that are known to equal them.
     pub needs: &'a Needs,
@@ -238,7 +238,7 @@ fn list_candidates<B: Plays<G>, G: ?Sized>(chart: &B, data: &B::Data, game: &mut
 /// Exits every state, forgets every waiting event, and leaves the machine in `phase`.
 #[cold]
 #[inline(never)]
-pub(super) fn exit_all<B: Plays<G>, G: ?Sized>(
+pub(crate) fn exit_all<B: Plays<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,

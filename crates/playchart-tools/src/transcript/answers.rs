@@ -7,21 +7,34 @@ use std::collections::HashMap;
 /// Does nothing for an action, and answers each query with what the script last said.
 #[derive(Clone, Debug)]
 pub struct Answers {
-    ids: HashMap<String, u32>,
+    /// By name and result, so that an answer outlasts a reload.
+    ids: HashMap<(String, Option<Type>), u32>,
     values: Vec<Value<'static>>,
+}
+
+fn key(function: &Signature) -> (String, Option<Type>) {
+    (function.name().into(), function.result())
 }
 
 impl Answers {
     /// Every query of the chart gives its type's zero.
     pub fn new(chart: &Chart) -> Self {
-        let functions = &chart.image().outline.functions;
-        Self {
-            ids: functions.iter().map(|function| function.name().to_owned()).zip(0..).collect(),
-            values: functions.iter().map(|function| Value::zero(function.result().unwrap_or(Type::Bool))).collect(),
+        let mut answers = Self { ids: HashMap::new(), values: Vec::new() };
+        answers.adopt(chart);
+        answers
+    }
+
+    /// Serves one more chart.
+    pub fn adopt(&mut self, chart: &Chart) {
+        for function in chart.image().outline.functions.iter() {
+            self.ids.entry(key(function)).or_insert_with(|| {
+                self.values.push(Value::zero(function.result().unwrap_or(Type::Bool)));
+                self.values.len() as u32 - 1
+            });
         }
     }
 
-    /// What a query gives.
+    /// What a query gives, by the number from `lookup`. For the first chart, that is its own id.
     pub fn get(&self, query: FunctionId) -> Value<'static> {
         self.values[query.index()]
     }
@@ -38,7 +51,7 @@ impl CrowdGame for Answers {
 
 impl Host for Answers {
     fn lookup(&self, signature: &Signature) -> Option<u32> {
-        self.ids.get(signature.name()).copied()
+        self.ids.get(&key(signature)).copied()
     }
 
     fn act(&mut self, _: Call<'_>) {}

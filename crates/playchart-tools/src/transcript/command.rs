@@ -13,7 +13,7 @@ use super::words::{LineError, Words};
 const MOST_TICKS: u64 = 10_000_000;
 
 /// Each command, how it is written, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 13] = [
+pub const COMMANDS: [(&str, &str, &str); 14] = [
     ("start", "start", "enters the chart"),
     ("send", "send Event [values]", "sends an event"),
     ("set", "set input value", "writes an input"),
@@ -24,8 +24,9 @@ pub const COMMANDS: [(&str, &str, &str); 13] = [
     ("goto", "goto State", "forces a move"),
     ("stop", "stop", "exits every state"),
     ("seed", "seed 42", "seeds the random generator"),
-    ("save", "save slot", "keeps a copy of the machine"),
-    ("load", "load slot", "goes back to that copy"),
+    ("save", "save slot", "saves the machine"),
+    ("load", "load slot", "goes back to that save"),
+    ("reload", "reload file.chart", "carries the machine over into an edited chart"),
     ("chart", "chart file.chart", "names the chart for `playchart test`"),
 ];
 
@@ -43,6 +44,7 @@ pub(super) enum Command<'a> {
     Get(Readable),
     Save(&'a str),
     Load(&'a str),
+    Reload(&'a str),
 }
 
 pub(super) enum Readable {
@@ -56,9 +58,9 @@ pub fn is_command(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|verb| COMMANDS.iter().any(|command| command.0 == verb))
 }
 
-/// The file that a `chart` line names. The name may hold spaces and `#`, be quoted, and be followed by a comment.
-pub(super) fn chart_file(line: &str) -> Option<&str> {
-    let file = line.strip_prefix("chart")?.strip_prefix(char::is_whitespace)?.trim();
+/// The file after a verb. The name may hold spaces and `#`, be quoted, and be followed by a comment.
+pub(super) fn file_after<'a>(verb: &str, line: &'a str) -> Option<&'a str> {
+    let file = line.strip_prefix(verb)?.strip_prefix(char::is_whitespace)?.trim();
     if let Some((quoted, _)) = file.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
         return Some(quoted);
     }
@@ -120,6 +122,10 @@ pub(super) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<
         }
         "save" => Command::Save(words.expect("the slot's name", usage)?),
         "load" => Command::Load(words.expect("the slot's name", usage)?),
+        "reload" => {
+            let first = words.expect("the file", usage)?;
+            return Ok(Command::Reload(file_after(verb, words.whole.trim_start()).unwrap_or(first)));
+        }
         _ => return words.expect("the file", usage).map(|_| Command::Nothing),
     };
     words.end(usage)?;
@@ -131,7 +137,9 @@ fn unknown_command(words: &Words<'_>, verb: &str, chart: &Chart) -> LineError {
         _ if chart.event(verb).is_ok() => format!("to send that event, write `send {verb}`"),
         _ if verb.contains('\x1b') => "this line has a terminal's colour codes in it; remove them".into(),
         _ if verb.starts_with("//") => "a comment in a script starts with `#`".into(),
-        _ if ["enter", "exit", "suspend", "resume", "call", "held", "dropped", "finished"].contains(&verb) => {
+        _ if ["enter", "exit", "suspend", "resume", "call", "held", "dropped", "finished", "rejected"]
+            .contains(&verb) =>
+        {
             "a line of output is indented by two spaces".into()
         }
         Some(meant) => format!("did you mean `{meant}`?"),

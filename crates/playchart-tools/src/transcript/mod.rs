@@ -8,6 +8,7 @@ mod subject;
 mod words;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use playchart_compiler::diagnostic::Diagnostic;
 use playchart_compiler::source::{Source, Span};
@@ -15,7 +16,7 @@ use playchart_compiler::source::{Source, Span};
 pub use answers::Answers;
 pub use command::{COMMANDS, is_command};
 pub use compare::{Comparison, Difference, compare};
-pub use session::Session;
+pub use session::{Aside, Session};
 pub use subject::{Stage, Subject};
 pub use words::LineError;
 
@@ -38,7 +39,12 @@ pub fn is_output(line: &str) -> bool {
 
 /// The file that a script's `chart` line names.
 pub fn chart_named_by(script: &str) -> Option<&str> {
-    script.lines().find_map(command::chart_file)
+    script.lines().find_map(|line| command::file_after("chart", line))
+}
+
+/// The files that a script's `reload` lines name.
+pub fn charts_reloaded_by(script: &str) -> impl Iterator<Item = &str> {
+    script.lines().filter_map(|line| command::file_after("reload", line))
 }
 
 /// Runs a script, and writes each line that is not output as it stands, followed by its own output.
@@ -46,6 +52,7 @@ pub fn chart_named_by(script: &str) -> Option<&str> {
 /// # Errors
 /// The first error, after the output so far.
 pub fn run<S: Subject>(session: &mut Session<S>, script: &Source, out: &mut dyn Write) -> Result<(), Stopped> {
+    session.folder = script.path.as_deref().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
     let mut start = 0;
     for line in script.text().split_terminator('\n') {
         if !is_output(line) {

@@ -3,8 +3,12 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use playchart::{Chart, Fault, Machine, Note, Observed, Observer, Value};
+use playchart::{Chart, Error, Fault, Host, Machine, Migration, Note, Observed, Observer, Save, Value};
+use playchart_compiler::Origin;
+use playchart_compiler::diagnostic::Report;
+use playchart_core::outline::FunctionId;
 
 use super::command::{self, Command, Readable};
 use super::words::{LineError, Words};
@@ -16,9 +20,22 @@ pub struct Session<S = Machine> {
     chart: Chart,
     machine: S,
     answers: Answers,
-    saves: HashMap<String, S>,
+    saves: HashMap<String, Save>,
+    /// What the file of a `reload` is relative to.
+    pub(super) folder: PathBuf,
+    /// Hears what is no part of the transcript.
+    pub on_aside: fn(Aside<'_>),
     /// Also prints each rule that is taken or skipped, and each query. That is no longer a transcript to test against.
     pub explains: bool,
+}
+
+/// Something for standard error.
+#[derive(Clone, Copy, Debug)]
+pub enum Aside<'a> {
+    /// What a `load` or a `reload` changed.
+    Migrated(&'a Migration),
+    /// Why a `reload` was rejected.
+    Rejected(&'a Report),
 }
 
 impl Session {
@@ -31,12 +48,23 @@ impl Session {
 impl<S: Subject> Session<S> {
     /// A session on any machine of this chart.
     pub fn with(chart: &Chart, machine: S) -> Self {
-        Self { chart: chart.clone(), machine, answers: Answers::new(chart), saves: HashMap::new(), explains: false }
+        let (answers, saves, folder) = (Answers::new(chart), HashMap::new(), PathBuf::new());
+        Self { chart: chart.clone(), machine, answers, saves, folder, on_aside: |_| {}, explains: false }
+    }
+
+    /// The chart, which a `reload` replaces.
+    pub fn chart(&self) -> &Chart {
+        &self.chart
     }
 
     /// The machine.
     pub fn machine(&self) -> &S {
         &self.machine
+    }
+
+    /// The machine, which must stay one of that chart.
+    pub fn machine_mut(&mut self) -> &mut S {
+        &mut self.machine
     }
 
     /// Carries out one line, and writes its output. After an error in the line or a fault, the session can go on.
@@ -67,16 +95,52 @@ impl<S: Subject> Session<S> {
                     }
                 }
             }
-            Command::Answer(query, value) => self.answers.set(query, value),
+            Command::Answer(query, value) => {
+                let id = self.answers.lookup(&self.chart.image().outline.functions[query.index()]);
+                id.into_iter().for_each(|id| self.answers.set(FunctionId(id), value));
+            }
             Command::Seed(seed) => self.machine.seed(seed),
             Command::State => printer.print(self.leaves()),
             Command::Get(what) => printer.print(self.read(&what)?),
-            Command::Save(slot) => _ = self.saves.insert(slot.into(), self.machine.clone()),
+            Command::Save(slot) => {
+                self.saves.insert(slot.into(), self.machine.save().map_err(|error| error.to_string())?);
+            }
             Command::Load(slot) => {
-                self.machine.clone_from(self.saves.get(slot).ok_or_else(|| format!("nothing was saved as `{slot}`"))?);
+                let save = self.saves.get(slot).ok_or_else(|| format!("nothing was saved as `{slot}`"))?.clone();
+                self.migrate(printer, |machine, stage| machine.load(&save, stage))?;
+            }
+            Command::Reload(file) => self.reload(file, printer)?,
+        }
+        Ok(())
+    }
+
+    fn reload(&mut self, file: &str, printer: &mut Printer<'_>) -> Result<(), String> {
+        let path = self.folder.join(file);
+        // A slip in the name must not pass for a test of a broken chart.
+        if !path.is_file() {
+            return Err(format!("there is no file {}", path.display()));
+        }
+        match playchart_compiler::compile(Origin::file(&path)).map(Chart::from_image) {
+            Ok(chart) => {
+                self.answers.adopt(&chart);
+                self.migrate(printer, |machine, stage| machine.migrate(&chart, stage))?;
+                self.chart = chart;
+            }
+            Err(report) => {
+                (self.on_aside)(Aside::Rejected(&report));
+                printer.print("rejected");
             }
         }
         Ok(())
+    }
+
+    fn migrate(
+        &mut self,
+        printer: &mut Printer<'_>,
+        call: impl FnOnce(&mut S, &mut Stage<'_>) -> Result<Migration, Error>,
+    ) -> Result<(), String> {
+        let result = call(&mut self.machine, &mut Observed::new(&mut self.answers, printer as &mut dyn Observer));
+        result.map(|migration| (self.on_aside)(Aside::Migrated(&migration))).map_err(|error| error.to_string())
     }
 
     fn run(

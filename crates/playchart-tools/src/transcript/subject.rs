@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use playchart::{Error, EventId, Fault, InputId, Machine, Observed, Observer, StateId, Status, Value, VarId};
+use playchart::{
+    Chart, Error, EventId, Fault, InputId, Machine, Migration, Observed, Observer, Save, StateId, Status, Value, VarId,
+};
 
 use super::Answers;
 
@@ -11,7 +13,7 @@ pub type Stage<'a> = Observed<'a, Answers, dyn Observer + 'a>;
 
 /// A machine of either back end, addressed by the ids of its loaded chart. Each method is [`Machine`]'s of that name.
 #[allow(missing_docs, clippy::missing_errors_doc, reason = "`Machine` documents them")]
-pub trait Subject: Clone {
+pub trait Subject {
     fn start(&mut self, stage: &mut Stage<'_>) -> Result<(), Fault>;
     fn stop(&mut self, stage: &mut Stage<'_>) -> Result<(), Fault>;
     fn goto(&mut self, state: StateId, stage: &mut Stage<'_>) -> Result<(), Fault>;
@@ -24,6 +26,13 @@ pub trait Subject: Clone {
     fn input(&self, input: InputId) -> Option<Value<'static>>;
     fn status(&self) -> Status;
     fn explain(&self, fault: Fault) -> Error;
+    fn save(&self) -> Result<Save, Error>;
+    fn load(&mut self, save: &Save, stage: &mut Stage<'_>) -> Result<Migration, Error>;
+    fn checksum(&self) -> u64;
+
+    fn migrate(&mut self, _chart: &Chart, _stage: &mut Stage<'_>) -> Result<Migration, Error> {
+        Err(Error::new("a compiled machine cannot reload"))
+    }
 }
 
 impl Subject for Machine {
@@ -73,5 +82,21 @@ impl Subject for Machine {
 
     fn explain(&self, fault: Fault) -> Error {
         self.explain(fault)
+    }
+
+    fn save(&self) -> Result<Save, Error> {
+        self.save()
+    }
+
+    fn load(&mut self, save: &Save, stage: &mut Stage<'_>) -> Result<Migration, Error> {
+        self.load(save, stage)
+    }
+
+    fn checksum(&self) -> u64 {
+        self.checksum()
+    }
+
+    fn migrate(&mut self, chart: &Chart, stage: &mut Stage<'_>) -> Result<Migration, Error> {
+        self.migrate(chart, stage)
     }
 }

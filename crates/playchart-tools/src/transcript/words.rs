@@ -19,6 +19,8 @@ pub struct LineError {
 
 /// Reads a line from left to right. A `#` starts a comment.
 pub(super) struct Words<'a> {
+    /// With its comment.
+    pub whole: &'a str,
     line: &'a str,
     /// The last thing that was read.
     last: Range<usize>,
@@ -32,7 +34,7 @@ pub(super) struct Length<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(line: &'a str) -> Self {
-        Self { line: line.split('#').next().unwrap_or_default().trim_end(), last: 0..0 }
+        Self { whole: line, line: line.split('#').next().unwrap_or_default().trim_end(), last: 0..0 }
     }
 
     /// An error about the last thing that was read.

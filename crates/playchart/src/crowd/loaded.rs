@@ -1,9 +1,7 @@
 //! A crowd's calls by the ids of a loaded chart.
 
-use playchart_core::crowd::{Columns, Herd};
+use playchart_core::crowd::Herd;
 use playchart_core::interpreter::Rows;
-use playchart_core::outline::Outline;
-use playchart_core::runtime::{self, Backend};
 
 use super::Crowd;
 use crate::{
@@ -17,7 +15,13 @@ impl Crowd<Machine> {
     /// # Errors
     /// Names each action and query that the host lacks.
     pub fn of<H: Host + ?Sized>(chart: &Chart, host: &H) -> Result<Self, Error> {
-        Ok(Self { herd: Herd::new(chart.bound.to_host(host)?) })
+        let chart = chart.bind(host)?;
+        Ok(Self { herd: Herd::new(chart.bound().clone()), origin: chart })
+    }
+
+    /// The chart that it runs.
+    pub fn chart(&self) -> &Chart {
+        &self.origin
     }
 
     /// Writes one agent's input. If that changes it, the agent wakes.
@@ -26,8 +30,8 @@ impl Crowd<Machine> {
     /// For a stale handle, or [`Fault::WrongValues`] if the value has another type.
     #[inline]
     pub fn set<'a>(&mut self, agent: Agent, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
-        let (slot, word) = checked::input(self.outline(), input, value.into()).or(Err(Fault::WrongValues))?;
-        self.herd.change(agent, |chart, rows, row| chart.set_input_at(rows, row, slot, word))
+        let (slot, word) = checked::input(&self.origin, input, value.into()).or(Err(Fault::WrongValues))?;
+        self.herd.change(agent, |chart, rows, row| chart.image.set_input_at(rows, row, slot, word))
     }
 
     /// Offers an event to one agent, which settles.
@@ -41,7 +45,7 @@ impl Crowd<Machine> {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        let fill = checked::event(self.outline(), event, values).or(Err(Fault::WrongValues))?;
+        let (event, fill) = checked::event(&self.origin, event, values).or(Err(Fault::WrongValues))?;
         self.herd.send(agent, event, fill, host)
     }
 
@@ -55,7 +59,7 @@ impl Crowd<Machine> {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<(), Fault> {
-        let fill = checked::event(self.outline(), event, values).or(Err(Fault::WrongValues))?;
+        let (event, fill) = checked::event(&self.origin, event, values).or(Err(Fault::WrongValues))?;
         self.herd.broadcast(event, fill, host)
     }
 
@@ -69,8 +73,7 @@ impl Crowd<Machine> {
         state: StateId,
         host: &mut H,
     ) -> Result<(), Fault> {
-        checked::state(self.outline(), state)?;
-        self.herd.goto(agent, state, host)
+        self.herd.goto(agent, self.origin.ids().state(state).ok_or(Fault::UnknownState)?, host)
     }
 
     /// Whether an agent is in a state. A stale handle is in none.
@@ -80,13 +83,19 @@ impl Crowd<Machine> {
 
     /// An agent's active states, in written order.
     pub fn active(&self, agent: Agent) -> impl Iterator<Item = StateId> {
-        self.outline().state_ids().filter(move |&state| self.is(agent, state))
+        self.origin.ids().states().filter(move |&state| self.is(agent, state))
     }
 
     /// One variable of an agent, as [`Machine::var`] gives it; `None` for a stale handle too.
     pub fn var(&self, agent: Agent, var: VarId) -> Option<Value<'static>> {
         let (rows, row) = self.herd.find(agent)?;
-        runtime::read_var(self.outline(), |slot| self.herd.chart.read_at(rows, row, slot), var)
+        self.origin.read_var(self.origin.image().stored_at(rows, row), var)
+    }
+
+    /// One input of an agent, as it was last set; `None` for a stale handle.
+    pub fn input(&self, agent: Agent, input: InputId) -> Option<Value<'static>> {
+        let (rows, row) = self.herd.find(agent)?;
+        self.origin.read_input(self.origin.image().stored_at(rows, row), input)
     }
 
     /// The agents that are in a state, by ascending index. It looks at every agent.
@@ -99,12 +108,7 @@ impl Crowd<Machine> {
         self.agents_in(state).count()
     }
 
-    #[inline]
-    fn outline(&self) -> &Outline {
-        self.herd.chart.outline()
-    }
-
     fn is_at(&self, rows: &Rows, row: usize, state: StateId) -> bool {
-        runtime::is_active(self.outline(), |slot| self.herd.chart.read_at(rows, row, slot), state)
+        self.origin.is_active(self.origin.image().stored_at(rows, row), state)
     }
 }

@@ -4,6 +4,8 @@
 mod loaded;
 #[cfg(feature = "parallel")]
 mod parallel;
+#[cfg(feature = "load")]
+mod reload;
 mod typed;
 
 use core::fmt;
@@ -13,7 +15,7 @@ use playchart_core::Word;
 use playchart_core::crowd::{Columns, Herd};
 use playchart_core::runtime::{Backend, Plays};
 
-use crate::{Agent, CrowdGame, Error, Fault, Member, Status};
+use crate::{Agent, CrowdGame, Error, Fault, Member, Migration, Save, Status};
 #[cfg(feature = "parallel")]
 pub use parallel::Arrays;
 
@@ -72,6 +74,7 @@ pub use parallel::Arrays;
 /// After a panic in game code the whole crowd is poisoned, and answers every running call with [`Fault::Poisoned`].
 pub struct Crowd<M: Member> {
     herd: Herd<M::Chart>,
+    origin: M::Origin,
 }
 
 impl<M: Member> Crowd<M> {
@@ -175,11 +178,43 @@ impl<M: Member> Crowd<M> {
     pub fn awake(&self) -> usize {
         self.herd.count_awake()
     }
+
+    /// All that decides what the agents do next, and which handles are good.
+    ///
+    /// # Errors
+    /// If the crowd is poisoned.
+    pub fn save(&self) -> Result<Save, Error> {
+        self.herd.save()
+    }
+
+    /// Replaces every agent by the saved ones, which keep their handles. It says what an edit to the chart has changed.
+    ///
+    /// No hook runs, except for the states that such an edit makes an agent enter. The game is told of every agent, so
+    /// restore its own arrays first.
+    ///
+    /// # Errors
+    /// If the save is of another chart or of a lone machine, or its states are illegal. The crowd is then as it was.
+    pub fn load<G: CrowdGame + ?Sized>(&mut self, save: &Save, game: &mut G) -> Result<Migration, Error>
+    where
+        M::Chart: Plays<G>,
+    {
+        self.herd.load(save, game)
+    }
+
+    /// A hash of exactly what a save holds. It looks at every agent, and allocates nothing.
+    pub fn checksum(&self) -> u64 {
+        self.herd.checksum()
+    }
 }
 
 impl<M: Member> Clone for Crowd<M> {
     fn clone(&self) -> Self {
-        Self { herd: self.herd.clone() }
+        Self { herd: self.herd.clone(), origin: self.origin.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.herd.clone_from(&source.herd);
+        self.origin.clone_from(&source.origin);
     }
 }
 

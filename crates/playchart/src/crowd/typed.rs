@@ -3,28 +3,30 @@
 use playchart_core::crowd::Herd;
 
 use super::Crowd;
-use crate::{Agent, CrowdGame, Fault, Outcome, StateMachine, Typed};
+use crate::{Agent, Compiled, CrowdGame, Fault, Outcome, StateMachine, Typed};
 
-impl<M: Typed> Default for Crowd<M> {
+impl<M: Compiled> Default for Crowd<M> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-/// With a chart from [`chart!`](crate::chart!).
-impl<M: Typed> Crowd<M> {
+impl<M: Compiled> Crowd<M> {
     /// A crowd with no agents.
     pub fn new() -> Self {
-        Self { herd: Herd::new(M::__CHART) }
+        Self { herd: Herd::new(M::__CHART), origin: () }
     }
+}
 
+/// With a chart from [`chart!`](crate::chart!), compiled or live.
+impl<M: Typed> Crowd<M> {
     /// Writes one agent's input. If that changes it, the agent wakes.
     ///
     /// # Errors
     /// For a stale handle.
     #[inline]
     pub fn set(&mut self, agent: Agent, input: M::Input) -> Result<(), Fault> {
-        self.herd.change(agent, |_, column, row| M::__set(column, row, input))
+        self.herd.change(agent, |_, column, row| M::__set(&self.origin, column, row, input))
     }
 
     /// Offers an event to one agent, which settles.
@@ -36,7 +38,7 @@ impl<M: Typed> Crowd<M> {
     where
         M: StateMachine<G>,
     {
-        self.herd.send(agent, M::__event_id(event), |_, values| M::__event_values(event, values), game)
+        self.herd.send(agent, M::__event_id(&self.origin, event), |_, values| M::__event_values(event, values), game)
     }
 
     /// Sends an event to every agent, by ascending index.
@@ -47,7 +49,7 @@ impl<M: Typed> Crowd<M> {
     where
         M: StateMachine<G>,
     {
-        self.herd.broadcast(M::__event_id(event), |_, values| M::__event_values(event, values), game)
+        self.herd.broadcast(M::__event_id(&self.origin, event), |_, values| M::__event_values(event, values), game)
     }
 
     /// Moves one agent to a state whatever is locked.
@@ -58,13 +60,13 @@ impl<M: Typed> Crowd<M> {
     where
         M: StateMachine<G>,
     {
-        self.herd.goto(agent, M::__state_id(state), game)
+        self.herd.goto(agent, M::__state_id(&self.origin, state).ok_or(Fault::UnknownState)?, game)
     }
 
     /// Whether an agent is in a state. A stale handle is in none.
     #[inline]
     pub fn is(&self, agent: Agent, state: M::State) -> bool {
-        self.herd.find(agent).is_some_and(|(column, row)| M::__is(column, row, state))
+        self.herd.find(agent).is_some_and(|(column, row)| M::__is(&self.origin, column, row, state))
     }
 
     /// An agent's active states, in written order.
@@ -75,12 +77,18 @@ impl<M: Typed> Crowd<M> {
     /// An agent's variables; `None` for a stale handle.
     #[inline]
     pub fn vars(&self, agent: Agent) -> Option<M::Vars<'_>> {
-        self.herd.find(agent).map(|(column, row)| M::__vars(column, row))
+        self.herd.find(agent).map(|(column, row)| M::__views(&self.origin, column, row).0)
+    }
+
+    /// An agent's inputs, as they were last set; `None` for a stale handle.
+    #[inline]
+    pub fn inputs(&self, agent: Agent) -> Option<M::Inputs<'_>> {
+        self.herd.find(agent).map(|(column, row)| M::__views(&self.origin, column, row).1)
     }
 
     /// The agents that are in a state, by ascending index. It looks at every agent.
     pub fn agents_in(&self, state: M::State) -> impl Iterator<Item = Agent> {
-        self.herd.select(move |column, row| M::__is(column, row, state))
+        self.herd.select(move |column, row| M::__is(&self.origin, column, row, state))
     }
 
     /// How many agents are in a state. It looks at every agent.

@@ -6,6 +6,7 @@ mod crowds;
 mod invariants;
 mod manual;
 mod objects;
+mod saves;
 mod transcripts;
 
 use proptest::test_runner::{Config, RngSeed};

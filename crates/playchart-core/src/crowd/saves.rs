@@ -1,0 +1,143 @@
+//! Saving, loading and reloading a whole crowd.
+
+#![allow(clippy::missing_errors_doc, reason = "the crowd that wraps these calls documents their errors")]
+
+use alloc::vec::Vec;
+
+use super::{Columns, CrowdGame, Generation, Herd, PAGE, Page};
+use crate::digest::Digest;
+use crate::error::{Error, Fault};
+use crate::random;
+use crate::runtime::{Call, Plays, View};
+use crate::save::{Migration, Migrator, Namer, Record, Roster, Save, Subject, put};
+
+impl<B: Columns> Page<B> {
+    fn inspect<T>(&self, chart: &B, row: usize, now: u64, look: impl FnOnce(&Subject<'_>) -> T) -> T {
+        look(&Subject {
+            outline: chart.outline(),
+            phase: chart.phase_at(&self.machines, row),
+            view: View { now, held: chart.held_at(&self.machines, row), raised: self.raised.get(&row) },
+            read: &|slot| chart.read_at(&self.machines, row, slot),
+        })
+    }
+}
+
+impl<B: Columns> Herd<B> {
+    /// The clock counts only if the chart can read it.
+    fn clock(&self) -> u64 {
+        if self.chart.needs().clock { self.now } else { 0 }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (&Page<B>, usize, Generation)> {
+        let rows = self.pages.iter().flat_map(|page| (0..page.rows).map(move |row| (page, row)));
+        rows.map(|(page, row)| (page, row, self.chart.generation(&page.machines, row)))
+    }
+
+    /// Saves every agent, and what decides the handles and seeds of those to come.
+    pub fn save(&self) -> Result<Save, Error> {
+        if self.busy {
+            return Err(Fault::Poisoned.into());
+        }
+        let (outline, clock) = (self.chart.outline(), self.clock());
+        let (mut namer, mut record, mut records) = (Namer::new(outline), Record::default(), Vec::new());
+        for (page, row, generation) in self.rows() {
+            put(&mut records, generation.get().into());
+            if generation.is_occupied() {
+                page.inspect(&self.chart, row, clock, |agent| namer.capture(agent, &mut record));
+                record.write(&mut records);
+            }
+        }
+        let crowd = Some(Roster { seeds: self.seeds, vacant: self.vacant.clone() });
+        Ok(Save { revision: outline.revision, clock, catalog: namer.catalog, crowd, records })
+    }
+
+    /// Hashes what [`Self::save`] would keep.
+    pub fn checksum(&self) -> u64 {
+        let mut digest = Digest(self.chart.outline().revision);
+        [self.busy.into(), self.clock(), self.seeds, self.vacant.len() as u64]
+            .into_iter()
+            .for_each(|it| digest.word(it));
+        self.vacant.iter().for_each(|&index| digest.word(index.into()));
+        for (page, row, generation) in self.rows().take_while(|_| !self.busy) {
+            digest.word(generation.get().into());
+            if generation.is_occupied() {
+                page.inspect(&self.chart, row, self.clock(), |agent| agent.hash(&mut digest));
+            }
+        }
+        digest.0
+    }
+
+    /// Replaces every agent by the saved ones.
+    pub fn load<G: CrowdGame + ?Sized>(&mut self, save: &Save, game: &mut G) -> Result<Migration, Error>
+    where
+        B: Plays<G>,
+    {
+        let chart = self.chart.clone();
+        let mut migrator = Migrator::for_save(save, chart.outline(), true)?;
+        let Roster { seeds, vacant } = save.crowd.clone().unwrap_or(Roster { seeds: 0, vacant: Vec::new() });
+        *self = Self { now: save.clock, seeds, vacant, busy: true, ..Self::new(chart.clone()) };
+        save.each_row(|generation, record| {
+            self.append(Generation::new(generation).unwrap_or_default(), record, &mut migrator, game);
+            Ok::<_, Error>(())
+        })?;
+        // A wrong answer stays among the faults.
+        _ = self.end();
+        Ok(migrator.into_report())
+    }
+
+    /// Carries every agent over into another chart, by ascending index.
+    pub fn migrate<G: CrowdGame + ?Sized>(&mut self, chart: B, game: &mut G) -> Result<Migration, Error>
+    where
+        B: Plays<G>,
+    {
+        self.begin()?;
+        let (old, now) = (&self.chart, self.clock());
+        let mut new = Self { now, seeds: self.seeds, vacant: self.vacant.clone(), ..Self::new(chart.clone()) };
+        let (mut namer, mut record) = (Namer::complete(old.outline()), Record::default());
+        let catalog = namer.catalog.clone();
+        let mut migrator = Migrator::new(&catalog, chart.outline());
+        for page in &mut self.pages {
+            for row in 0..page.rows {
+                let generation = old.generation(&page.machines, row);
+                if generation.is_occupied() {
+                    page.inspect(old, row, now, |agent| namer.capture(agent, &mut record));
+                    if migrator.has_exits(&record) {
+                        _ = page.call(old, &mut self.worker, game, (row, now), |data, work, game| {
+                            migrator.retire(&record, &mut Call::new(old, data, work, game));
+                            Ok(())
+                        });
+                        page.inspect(old, row, now, |agent| namer.capture(agent, &mut record));
+                    }
+                }
+                new.append(generation, generation.is_occupied().then_some(&record), &mut migrator, game);
+            }
+            new.faults.append(&mut page.faults);
+        }
+        *self = new;
+        _ = self.end();
+        Ok(migrator.into_report())
+    }
+
+    fn append<G: CrowdGame + ?Sized>(
+        &mut self,
+        generation: Generation,
+        record: Option<&Record>,
+        migrator: &mut Migrator<'_>,
+        game: &mut G,
+    ) where
+        B: Plays<G>,
+    {
+        let index = self.add_row();
+        let (chart, page, row) = (&self.chart, &mut self.pages[index as usize / PAGE], index as usize % PAGE);
+        chart.renew(&mut page.machines, row, generation);
+        let Some(record) = record else { return };
+        self.len += 1;
+        // If the chart has only now begun to draw, each agent still needs a stream of its own.
+        let seed = random::draw(&mut (self.seeds ^ page.agent(chart, row).to_bits()));
+        chart.seed(&mut page.machines, row, seed);
+        _ = page.call(chart, &mut self.worker, game, (row, self.now), |data, work, game| {
+            migrator.restore(record, &mut Call::new(chart, data, work, game));
+            Ok(())
+        });
+    }
+}

@@ -1,0 +1,85 @@
+//! Runs a loaded chart in the game of a compiled one.
+
+use core::marker::PhantomData;
+
+use super::{Bound, Call, Host, Memory, Scratch};
+use crate::observe::Signal;
+use crate::outline::{FunctionId, Outline, Signature};
+use crate::runtime::{Backend, Entry, Plays};
+use crate::typed::{Compiled, StateMachine};
+use crate::value::{Type, Value};
+
+/// The game of the compiled machine `M`, as a host. It knows each function by its id in that chart.
+pub struct AsHost<'a, M, G: ?Sized>(&'a mut G, PhantomData<M>);
+
+impl<'a, M: Compiled + StateMachine<G>, G: ?Sized> AsHost<'a, M, G> {
+    /// Borrows the game.
+    #[inline]
+    pub fn new(game: &'a mut G) -> Self {
+        Self(game, PhantomData)
+    }
+
+    #[inline]
+    fn call(&mut self, call: Call<'_>) -> u64 {
+        M::__call(self.0, FunctionId(call.id), call.words, &call.image.strings)
+    }
+}
+
+impl<M: Compiled + StateMachine<G>, G: ?Sized> Host for AsHost<'_, M, G> {
+    fn lookup(&self, signature: &Signature) -> Option<u32> {
+        M::__OUTLINE.lookup(signature)
+    }
+
+    #[inline]
+    fn act(&mut self, call: Call<'_>) {
+        // An observer reports the rules that lost before an action, and would look them up in the compiled chart.
+        self.__signal(&call.image.outline, Signal::Tried);
+        self.call(call);
+    }
+
+    #[inline]
+    fn ask(&mut self, call: Call<'_>) -> Value<'static> {
+        Value::from_word(call.signature().result().unwrap_or(Type::Bool), self.call(call))
+    }
+
+    #[inline]
+    fn __is_observed(&self) -> bool {
+        M::__is_observed(self.0)
+    }
+
+    #[inline]
+    fn __wants_reasons(&self) -> bool {
+        <M::Chart as Plays<G>>::wants_reasons(self.0)
+    }
+
+    #[inline]
+    fn __signal(&mut self, outline: &Outline, signal: Signal) {
+        M::__signal(self.0, outline, signal);
+    }
+}
+
+/// Gives the numbers of [`AsHost`] with no game at hand. It is for binding only.
+impl Host for Outline {
+    fn lookup(&self, signature: &Signature) -> Option<u32> {
+        self.functions.iter().position(|function| function == signature).map(|id| id as u32)
+    }
+
+    fn act(&mut self, _: Call<'_>) {}
+}
+
+impl<M: Compiled + StateMachine<G>, G: ?Sized> Plays<G> for Bound<M> {
+    #[inline(always)]
+    fn run(&self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, game: &mut G) -> u64 {
+        self.run_in(entry, argument, memory, scratch, &mut AsHost::<M, G>::new(game))
+    }
+
+    #[inline(always)]
+    fn signal(&self, game: &mut G, signal: Signal) {
+        M::__signal(game, self.outline(), signal);
+    }
+
+    #[inline(always)]
+    fn wants_reasons(game: &G) -> bool {
+        <M::Chart as Plays<G>>::wants_reasons(game)
+    }
+}

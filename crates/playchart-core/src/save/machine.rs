@@ -1,0 +1,88 @@
+//! Saving, loading and reloading a lone machine.
+
+#![allow(clippy::missing_errors_doc, reason = "the machines that wrap these calls document their errors")]
+
+use alloc::vec::Vec;
+
+use super::{Migration, Migrator, Namer, Record, Save, Subject};
+use crate::digest::Digest;
+use crate::error::{Error, Fault};
+use crate::runtime::{Backend, Call, Phase, Plays, View, set_time};
+use crate::status::Status;
+
+/// The clock counts only while the chart can read it.
+fn inspect<B: Backend, T>(chart: &B, data: &B::Data, work: &B::Work, look: impl FnOnce(&Subject<'_>) -> T) -> T {
+    let (phase, view) = (B::phase(data), chart.view(data, work));
+    let now = if chart.needs().clock && phase.status() == Status::Running { view.now } else { 0 };
+    look(&Subject { outline: chart.outline(), phase, view: View { now, ..view }, read: &|slot| chart.read(data, slot) })
+}
+
+/// Gives the clock.
+fn capture<B: Backend>(
+    (chart, data, work): (&B, &B::Data, &B::Work),
+    namer: &mut Namer<'_>,
+    record: &mut Record,
+) -> Result<u64, Error> {
+    if B::phase(data).status() == Status::Poisoned {
+        return Err(chart.explain(work, Fault::Poisoned));
+    }
+    Ok(inspect(chart, data, work, |subject| {
+        namer.capture(subject, record);
+        subject.view.now
+    }))
+}
+
+/// Saves a machine.
+pub fn save<B: Backend>(chart: &B, data: &B::Data, work: &B::Work) -> Result<Save, Error> {
+    let (mut namer, mut record, mut records) = (Namer::new(chart.outline()), Record::default(), Vec::new());
+    let clock = capture((chart, data, work), &mut namer, &mut record)?;
+    record.write(&mut records);
+    Ok(Save { revision: chart.outline().revision, clock, catalog: namer.catalog, crowd: None, records })
+}
+
+/// Hashes what [`save`] would keep.
+pub fn checksum<B: Backend>(chart: &B, data: &B::Data, work: &B::Work) -> u64 {
+    inspect(chart, data, work, |subject| {
+        let mut digest = Digest(chart.outline().revision);
+        digest.word(subject.view.now);
+        subject.hash(&mut digest);
+        digest.0
+    })
+}
+
+/// Replaces a machine by a saved one. `blank` is the data of a new machine.
+pub fn load<B: Plays<G, Work: Default>, G: ?Sized>(
+    (chart, data, work): (&B, &mut B::Data, &mut B::Work),
+    blank: B::Data,
+    save: &Save,
+    game: &mut G,
+) -> Result<Migration, Error> {
+    let mut migrator = Migrator::for_save(save, chart.outline(), false)?;
+    (*data, *work) = (blank, B::Work::default());
+    set_time::<B>(work, save.clock, 0);
+    save.each_row(|_, record| {
+        record.into_iter().for_each(|record| migrator.restore(record, &mut Call::new(chart, data, work, game)));
+        Ok::<_, Error>(())
+    })?;
+    Ok(migrator.into_report())
+}
+
+/// Carries a machine over into a new one of another chart. After a panic in game code the old one is poisoned.
+pub fn migrate<B: Plays<G>, G: ?Sized>(
+    (old_chart, old_data, old_work): (&B, &mut B::Data, &mut B::Work),
+    (chart, data, work): (&B, &mut B::Data, &mut B::Work),
+    game: &mut G,
+) -> Result<Migration, Error> {
+    let (mut namer, mut record) = (Namer::complete(old_chart.outline()), Record::default());
+    let clock = capture((old_chart, old_data, old_work), &mut namer, &mut record)?;
+    let catalog = namer.catalog.clone();
+    let mut migrator = Migrator::new(&catalog, chart.outline());
+    if migrator.has_exits(&record) {
+        migrator.retire(&record, &mut Call::new(old_chart, old_data, old_work, game));
+        capture((old_chart, old_data, old_work), &mut namer, &mut record)?;
+    }
+    B::set_phase(old_data, Phase::Busy);
+    set_time::<B>(work, clock, 0);
+    migrator.restore(&record, &mut Call::new(chart, data, work, game));
+    Ok(migrator.into_report())
+}

@@ -1,0 +1,120 @@
+//! Numbers as text, so that no tool on the way rounds them, and maps that keep their order.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
+
+use serde::de::{Error, MapAccess, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::save::catalog::Sort;
+use crate::value::{self, Type, Word};
+
+macro_rules! as_text {
+    ($($(#[$doc:meta])* $name:ident($ty:ty), $expected:literal, |$value:ident| $print:expr, $parse:expr;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub(super) struct $name(pub $ty);
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let $value = self.0;
+                serializer.collect_str(&$print)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let (text, parse): (_, fn(&str) -> Option<$ty>) = (String::deserialize(deserializer)?, $parse);
+                parse(&text).map(Self).ok_or_else(|| D::Error::invalid_value(Unexpected::Str(&text), &$expected))
+            }
+        }
+    )*};
+}
+
+as_text! {
+    /// A hash or a generator.
+    Bits(u64), "up to 16 hexadecimal digits", |bits| format_args!("{bits:016x}"),
+        |text| u64::from_str_radix(text, 16).ok();
+    Nanoseconds(u64), "a time such as \"16.5ms\"", |time| value::Value::from_word(Type::Duration, time), milliseconds;
+    Float(f32), "a number such as \"0.5\"", |number| value::Value::Float(number), |text| text.parse().ok();
+    Id(u64), "a whole number such as \"7\"", |id| id, |text| text.parse().ok();
+}
+
+fn milliseconds(text: &str) -> Option<u64> {
+    let number = text.strip_suffix("ms")?;
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, "0"));
+    let scale = 10_u64.pow(6_usize.checked_sub(fraction.len())? as u32);
+    whole.parse::<u64>().ok()?.checked_mul(1_000_000)?.checked_add(fraction.parse::<u64>().ok()? * scale)
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Value {
+    Bool(bool),
+    Int(i32),
+    Float(Float),
+    Duration(Nanoseconds),
+    Id(Id),
+}
+
+impl Value {
+    pub fn new(sort: Sort, word: u64) -> Self {
+        match sort {
+            Sort::Bool => Self::Bool(Word::from_word(word)),
+            Sort::Int => Self::Int(Word::from_word(word)),
+            Sort::Float => Self::Float(Float(Word::from_word(word))),
+            Sort::Duration => Self::Duration(Nanoseconds(word)),
+            Sort::Id => Self::Id(Id(word)),
+        }
+    }
+
+    pub fn parts(self) -> (Sort, u64) {
+        match self {
+            Self::Bool(value) => (Sort::Bool, value.to_word()),
+            Self::Int(value) => (Sort::Int, value.to_word()),
+            Self::Float(Float(value)) => (Sort::Float, crate::ops::canonical(value).to_word()),
+            Self::Duration(Nanoseconds(word)) => (Sort::Duration, word),
+            Self::Id(Id(word)) => (Sort::Id, word),
+        }
+    }
+}
+
+pub(super) struct Pairs<T>(pub Vec<(String, T)>);
+
+impl<T> Pairs<T> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<T> Default for Pairs<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Serialize> Serialize for Pairs<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Pairs<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct InOrder<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for InOrder<T> {
+            type Value = Pairs<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("names with their values")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Pairs<T>, A::Error> {
+                core::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Pairs)
+            }
+        }
+        deserializer.deserialize_map(InOrder(PhantomData))
+    }
+}
