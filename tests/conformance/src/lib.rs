@@ -23,6 +23,10 @@ mod manual {
     mod crowds {}
     #[doc = include_str!("../../../docs/state-objects.md")]
     mod state_objects {}
+    #[doc = include_str!("../../../docs/saves.md")]
+    mod saves {}
+    #[doc = include_str!("../../../docs/hot-reload.md")]
+    mod hot_reload {}
 }
 
 /// Where a compiled chart comes from.

@@ -90,3 +90,21 @@ proptest! {
         prop_assert_eq!(bare_host.0, watched_host.0, "{}", text);
     }
 }
+
+proptest! {
+    #![proptest_config(crate::seeded(100))]
+
+    /// A condition that asks a query, here always in vain, makes a machine run every settle that it could leave out.
+    #[test]
+    fn leaving_out_a_settle_changes_nothing(seed: u64) {
+        let text = chart(seed);
+        let restless = text.replacen("    input p", "query never() -> bool; once when never() { n = 0; } input p", 1);
+        let [found, expected] = [&text, &restless].map(|text| {
+            let chart = Chart::parse(text).unwrap();
+            let mut session = Session::new(&chart);
+            let traces = script(seed, 5, 60).into_iter().map(|command| trace(&mut session, &chart, &[command]));
+            traces.take_while(|trace| !trace.contains("= Err")).collect::<String>()
+        });
+        assert_same(&found, &expected, &text);
+    }
+}
