@@ -1,23 +1,10 @@
 //! A crowd that follows its chart's file.
 
 use playchart_core::crowd::Herd;
-use playchart_core::interpreter::{AsHost, Bound};
-use playchart_core::runtime::Plays;
+use playchart_core::interpreter::AsHost;
 
 use super::Crowd;
-use crate::{Chart, Compiled, CrowdGame, Error, Host, Live, Machine, Member, Migration, StateMachine};
-
-/// `chart` is bound to the game already.
-fn migrate<M, K, G>(crowd: &mut Crowd<M>, chart: Chart, game: &mut G) -> Result<Migration, Error>
-where
-    M: Member<Chart = Bound<K>, Origin = Chart>,
-    Bound<K>: Plays<G>,
-    G: CrowdGame + ?Sized,
-{
-    let migration = crowd.herd.migrate(chart.bound().for_game(), game)?;
-    crowd.origin = chart;
-    Ok(migration)
-}
+use crate::{Chart, Compiled, CrowdGame, Error, Host, Live, Machine, Migration, StateMachine};
 
 impl Crowd<Machine> {
     /// Takes up an edit to the chart's files for every agent, as [`Machine::reload`] does for one.
@@ -25,7 +12,7 @@ impl Crowd<Machine> {
     /// # Errors
     /// The same.
     pub fn reload<H: Host + CrowdGame + ?Sized>(&mut self, host: &mut H) -> Result<Option<Migration>, Error> {
-        self.origin.next_edit(host)?.map(|chart| migrate(self, chart, host)).transpose()
+        self.origin.next_edit(host)?.map(|chart| self.migrate(&chart, host)).transpose()
     }
 
     /// Carries every agent over into another chart, as [`Machine::migrate`] does for one.
@@ -33,7 +20,8 @@ impl Crowd<Machine> {
     /// # Errors
     /// The same.
     pub fn migrate<H: Host + CrowdGame + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Result<Migration, Error> {
-        migrate(self, chart.bind(host)?, host)
+        let chart = chart.bind(host)?;
+        self.herd.migrate(chart.bound().clone(), host).inspect(|_| self.origin = chart)
     }
 }
 
@@ -52,6 +40,7 @@ impl<M: Compiled> Crowd<Live<M>> {
     where
         M: StateMachine<G>,
     {
-        self.origin.next_edit(&AsHost::<M, G>::new(game))?.map(|chart| migrate(self, chart, game)).transpose()
+        let Some(chart) = self.origin.next_edit(&AsHost::<M, G>::new(game))? else { return Ok(None) };
+        self.herd.migrate(chart.bound().for_game(), game).inspect(|_| self.origin = chart).map(Some)
     }
 }
