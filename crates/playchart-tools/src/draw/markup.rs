@@ -57,8 +57,9 @@ fn paragraph(paragraph: &Paragraph, mut at: Point, align: Align) -> String {
     let line_height = paragraph.size.y / paragraph.lines.len() as f64;
     let anchor = if align == Align::Centre { r#" text-anchor="middle""# } else { "" };
     for (index, line) in paragraph.lines.iter().enumerate() {
+        let x = at.x + if index == 0 { 0.0 } else { paragraph.hang };
         let baseline = at.y + line_height * (index as f64 + 0.77);
-        svg += &format!(r#"<text x="{}" y="{}"{anchor}>"#, number(at.x), number(baseline));
+        svg += &format!(r#"<text x="{}" y="{}"{anchor}>"#, number(x), number(baseline));
         svg.extend(line.iter().map(|(tone, text)| run(*tone, text)));
         svg += "</text>";
     }

@@ -1,7 +1,7 @@
 //! The text of each node and edge, and the room that it needs.
 
 use super::geometry::{Point, point};
-use super::text::Block;
+use super::text::{Block, HANG};
 use crate::diagram::phrase::{Phrase, Tone, abridge};
 use crate::diagram::{Diagram, Node, Shape};
 
@@ -29,7 +29,7 @@ pub struct Caption {
 impl<'a> Measured<'a> {
     pub fn new(diagram: &'a Diagram) -> Self {
         let labels =
-            diagram.edges.iter().map(|edge| Block::new(&abridge(edge.label.clone(), MOST_LABEL_PHRASES), 170.0));
+            diagram.edges.iter().map(|edge| Block::new(&abridge(edge.label.clone(), MOST_LABEL_PHRASES), 170.0, 0.0));
         Self { diagram, captions: diagram.nodes.iter().map(Caption::new).collect(), labels: labels.collect() }
     }
 
@@ -63,8 +63,8 @@ impl Caption {
         let title = (!node.title.is_empty()).then(|| Phrase::new(tone, &node.title));
         let notes_width = if node.children.is_empty() { 220.0 } else { 340.0 };
         Self {
-            title: Block::new(title.as_slice(), 300.0),
-            notes: Block::new(&abridge(node.notes.clone(), MOST_NOTES), notes_width),
+            title: Block::new(title.as_slice(), 300.0, 0.0),
+            notes: Block::new(&abridge(node.notes.clone(), MOST_NOTES), notes_width, HANG),
         }
     }
 

@@ -10,6 +10,8 @@ pub const TITLE_SIZE: f64 = 14.0;
 pub const TEXT_SIZE: f64 = 12.0;
 /// The room for the icon before a phrase.
 pub const ICON_WIDTH: f64 = 14.0;
+/// How far the further lines of a note are set in, to tell them from the next note.
+pub const HANG: f64 = 10.0;
 const MOST_LINES: usize = 5;
 /// More than can be shown, however narrow the characters are.
 const MOST_CHARACTERS: usize = 2000;
@@ -18,6 +20,8 @@ const MOST_CHARACTERS: usize = 2000;
 pub struct Paragraph {
     pub lines: Vec<Vec<(Tone, String)>>,
     pub size: Point,
+    /// The indent of each line after the first.
+    pub hang: f64,
     /// The tone that it starts with, if that has an icon.
     pub icon: Option<Tone>,
     pub rules: Vec<RuleId>,
@@ -37,8 +41,8 @@ pub fn is_bold(tone: Tone) -> bool {
 }
 
 impl Block {
-    pub fn new(phrases: &[Phrase], most_width: f64) -> Self {
-        let paragraphs: Vec<_> = phrases.iter().map(|phrase| Paragraph::new(phrase, most_width)).collect();
+    pub fn new(phrases: &[Phrase], most_width: f64, hang: f64) -> Self {
+        let paragraphs: Vec<_> = phrases.iter().map(|phrase| Paragraph::new(phrase, most_width, hang)).collect();
         let stack = |size: Point, next: &Paragraph| point(size.x.max(next.size.x), size.y + next.size.y);
         Self { size: paragraphs.iter().fold(Point::default(), stack), paragraphs }
     }
@@ -47,7 +51,7 @@ impl Block {
 type Letter = (Tone, char);
 
 impl Paragraph {
-    fn new(phrase: &Phrase, most_width: f64) -> Self {
+    fn new(phrase: &Phrase, most_width: f64, hang: f64) -> Self {
         let spaced = phrase.runs.iter().flat_map(|(tone, text)| text.chars().chain([' ']).map(|next| (*tone, next)));
         let mut letters: Vec<Letter> = spaced.take(MOST_CHARACTERS).collect();
         let tone = letters.first().map_or(Tone::Plain, |letter| letter.0);
@@ -61,11 +65,12 @@ impl Paragraph {
             lines[MOST_LINES - 1].push((Tone::Quiet, '…'));
         }
         let icon = matches!(tone, Tone::Lock | Tone::Folded).then_some(tone);
-        let width = lines.iter().map(|line| line_width(line)).fold(0.0, f64::max);
+        let width = lines[1..].iter().map(|line| hang + line_width(line)).fold(line_width(&lines[0]), f64::max);
         let line_height = if tone == Tone::Title { 18.0 } else { 16.0 };
         Self {
             size: point(width.ceil() + if icon.is_some() { ICON_WIDTH } else { 0.0 }, line_height * lines.len() as f64),
             lines: lines.iter().map(|line| runs(line)).collect(),
+            hang,
             icon,
             rules: phrase.rules.clone(),
             whole,
@@ -111,7 +116,8 @@ fn break_point(letters: &[Letter], soft: usize, hard: usize) -> usize {
     let between_clauses = |end: &usize| {
         let next = [at(end + 1), at(end + 2), at(end + 3)];
         between_words(end)
-            && (at(end - 1) == ';' || matches!(next, ['&', '&', _] | ['|', '|', _] | ['i', 'f', ' '] | ['/', ..]))
+            && ((matches!(at(end - 1), ';' | '}') && next[0] != '}')
+                || matches!(next, ['&', '&', _] | ['|', '|', _] | ['i', 'f', ' '] | ['/', ..]))
     };
     let between_parts =
         |end: &usize| "_.(,".contains(at(end - 1)) || (at(end - 1).is_lowercase() && at(*end).is_uppercase());
