@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 
 use crate::source::{Source, Span};
 
@@ -53,7 +53,16 @@ impl Diagnostic {
 
     /// The message with `file:line:column` and the line itself.
     pub fn render(&self, sources: &[Source], color: bool) -> String {
-        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        self.render_under(Level::ERROR.primary_title(&self.message), sources, color)
+    }
+
+    /// The same as a warning of the lint `name`.
+    pub fn render_warning(&self, name: &str, sources: &[Source], color: bool) -> String {
+        self.render_under(Level::WARNING.primary_title(&self.message).id(name), sources, color)
+    }
+
+    fn render_under<'a>(&'a self, title: Title<'a>, sources: &'a [Source], color: bool) -> String {
+        let mut group = Group::with_title(title);
         if let Some(span) = self.span {
             group = excerpt(group, sources, span, AnnotationKind::Primary, None);
         }

@@ -84,6 +84,11 @@ fn assemble(model: &Model) -> Image {
     Image::new(plan, &bare)
 }
 
+/// Compiles a model for calls with an observer, and no others. That takes much less time than [`compile()`].
+pub fn observable(model: &Model) -> Image {
+    with_deep_stack(|| Image::new(lower::lower(model), &Default::default()))
+}
+
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
     let mut errors = Errors::default();
     let load::Loaded { sources, units, .. } = load::load(origin, None, &mut errors)?;
@@ -96,7 +101,7 @@ fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
 }
 
 /// Runs `work` where there is stack enough for the deepest chart, whatever thread the game calls from.
-fn with_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+pub fn with_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
     const STACK_BYTES: usize = 64 << 20;
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),

@@ -38,6 +38,19 @@ pub struct Model {
     pub revision: u64,
     /// The files that it came from, its own first.
     pub sources: Vec<Source>,
+    /// What only the lints need.
+    pub remarks: Remarks,
+}
+
+/// What checking saw that the rest of a model does not show. Each list is in no order.
+#[derive(Debug, Default)]
+pub struct Remarks {
+    /// The `int` divisions whose remainder would have counted, once for each use.
+    pub lost_fractions: Vec<Span>,
+    /// The constants that no expression reads.
+    pub unread_constants: Vec<Name>,
+    /// The charts that a file uses but never places, each with the span of its `use`.
+    pub unplaced_charts: Vec<Name>,
 }
 
 /// A declared name.
@@ -245,7 +258,7 @@ pub enum Stmt {
 }
 
 /// An expression with every conversion spelled out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// A literal or a constant, in stored form. A `str` is an index into the model's strings.
     Const(Type, u64),

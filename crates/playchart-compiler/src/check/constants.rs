@@ -35,7 +35,9 @@ impl<'a> Checker<'a> {
         while let Some((text, needs_done)) = pending.pop() {
             let (name, value) = definitions[text];
             if needs_done {
-                let value = self.define(copy, value, arguments.get(text).copied());
+                let argument = arguments.get(text).copied();
+                let (span, value) = (argument.unwrap_or(value).span, self.define(copy, value, argument));
+                self.notes.define(name.span, span);
                 self.copies[copy].constants.insert(text, (name.span, value));
                 let full = [&*self.copies[copy].prefix, text].concat();
                 self.model.constants.extend(value.map(|(ty, word)| Constant { name: full, ty, word }));

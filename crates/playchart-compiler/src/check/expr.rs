@@ -68,6 +68,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn convert(&mut self, typed: Typed, wanted: Type, span: Span) -> Option<Expr> {
         let found = typed.1;
+        if wanted == Type::Float {
+            self.notes.widen(span);
+        }
         operators::convert(typed, wanted).or_else(|| {
             let help = match (wanted, found) {
                 (Type::Duration, Type::Int | Type::Float) => "multiply it by a unit, as in `n * 1s`",
@@ -104,7 +107,10 @@ impl<'a> Checker<'a> {
                 literal(Type::Str, *index)
             }
             ExprKind::Name(name) => self.value(name, value.span, scope),
-            ExprKind::Call(name, args) => self.call(name, args, scope),
+            ExprKind::Call(name, args) => self.call(name, args, scope).inspect(|result| {
+                let passes_on = !matches!(result.0, Expr::Query(..) | Expr::Random(Type::Int, _)) && name.text != "int";
+                self.notes.call(passes_on, result.1, value.span);
+            }),
             ExprKind::Not(inner) => Some((self.expect(inner, Type::Bool, scope)?.then(Op::Not, None), Type::Bool)),
             ExprKind::Negate(inner) => match self.infer(inner, scope)? {
                 (inner, Type::Int) => Some((inner.then(Op::IntNeg, None), Type::Int)),
@@ -136,6 +142,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn operate(&mut self, operator: Operator, left: Typed, right: Typed, span: Span) -> Option<Typed> {
         let (a, b) = (left.1, right.1);
+        self.notes.operate(operator, &left, &right, span);
         operators::apply(operator, left, right).or_else(|| {
             let message =
                 format!("there is no `{}` for {} and {}", operator.symbol(), with_article(a), with_article(b));

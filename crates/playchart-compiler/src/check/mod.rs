@@ -12,6 +12,7 @@ mod names;
 mod operators;
 mod place;
 mod ranges;
+mod remarks;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -50,6 +51,7 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors, mentions: &mut 
         unknowns: HashSet::new(),
         event_of_value: HashMap::new(),
         pops: Vec::new(),
+        notes: remarks::Notes::default(),
         placed_bytes: 0,
         suggestion_budget: names::SUGGESTION_BUDGET,
     };
@@ -62,6 +64,7 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors, mentions: &mut 
     checker.declare_ranges();
     (0..checker.model.states.len() as u32).for_each(|state| checker.check_state(StateId(state)));
     checker.resolve_pops();
+    checker.model.remarks = checker.remarks();
     if checker.mentions.is_kept() {
         checker.mention_joined();
     }
@@ -128,6 +131,7 @@ struct Checker<'a> {
     event_of_value: HashMap<&'a str, &'a str>,
     /// Each `pop` by its rule's index. Its state is known only once every `push` is.
     pops: Vec<(usize, Span)>,
+    notes: remarks::Notes,
     placed_bytes: usize,
     suggestion_budget: usize,
 }

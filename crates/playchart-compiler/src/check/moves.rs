@@ -141,6 +141,7 @@ impl<'a> Checker<'a> {
         scope: &Scope<'a, '_>,
     ) -> Option<(Type, Vec<(StateId, Expr)>)> {
         self.distinct(scores.iter().map(|(name, _)| name), "a child");
+        let whole = scores.first().zip(scores.last()).map(|(first, last)| first.1.span.to(last.1.span));
         let scores = all(scores.iter().map(|(name, score)| {
             let child = self.state_named(scope.copy, name).and_then(|child| match self.model.state(child).parent {
                 parent if parent == scope.state => Some(child),
@@ -156,6 +157,7 @@ impl<'a> Checker<'a> {
             Some((child?, score))
         }))?;
         let ty = if scores.iter().any(|(_, score)| score.1 == Type::Float) { Type::Float } else { least };
+        whole.filter(|_| ty == Type::Float).into_iter().for_each(|whole| self.notes.widen(whole));
         Some((ty, scores.into_iter().map(|(child, score)| Some((child, convert(score, ty)?))).collect::<Option<_>>()?))
     }
 

@@ -73,6 +73,9 @@ impl<'a> Checker<'a> {
     pub(super) fn value_named(&mut self, scope: &Scope<'a, '_>, name: &'a str, span: Span) -> Option<Meaning> {
         let (meaning, declaration) = self.find_value(scope.copy, scope.state, name)?;
         self.mentions.add(span, declaration);
+        if let Meaning::Constant(_) = meaning {
+            self.notes.read(declaration, span);
+        }
         Some(meaning)
     }
 

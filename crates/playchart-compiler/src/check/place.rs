@@ -158,6 +158,7 @@ impl<'a> Checker<'a> {
             self.errors.add(error.related(used.span, "the other one").help("rename one of the charts"));
             return None;
         }
+        self.notes.needed.insert(used.span);
         self.units[used.file].as_ref().inspect(|unit| self.mentions.add(name.span, unit.tree.name.span))
     }
 
