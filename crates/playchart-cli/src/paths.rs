@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use playchart_compiler::diagnostic::Diagnostic;
+use playchart_compiler::source::Source;
 
 use crate::console;
 use crate::failure::Failure;
@@ -32,8 +33,9 @@ pub fn as_argument(path: &Path) -> String {
 #[derive(Default)]
 pub struct Found {
     pub files: Vec<PathBuf>,
-    /// How many folders could not be listed. Each has been reported.
+    /// How many folders could not be listed. [`find`] has reported each.
     pub unlisted: usize,
+    errors: Vec<Diagnostic>,
     seen: HashSet<PathBuf>,
 }
 
@@ -52,7 +54,7 @@ pub fn search(paths: &[PathBuf], extension: &str) -> Found {
         match list(&path, extension) {
             Ok(entries) => pending.extend(entries.into_iter().rev()),
             Err(cause) => {
-                console::error(Diagnostic::placeless(format!("cannot list {}: {cause}", path.display())));
+                found.errors.push(Diagnostic::placeless(format!("cannot list {}: {cause}", path.display())));
                 found.unlisted += 1;
             }
         }
@@ -62,7 +64,8 @@ pub fn search(paths: &[PathBuf], extension: &str) -> Found {
 
 /// As [`search`], but finding nothing is an error.
 pub fn find(paths: &[PathBuf], extension: &str) -> Result<Found, Failure> {
-    let found = search(paths, extension);
+    let mut found = search(paths, extension);
+    found.errors.drain(..).for_each(|error| _ = console::error(error));
     if found.files.is_empty() {
         let places: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
         let message = format!("there is no .{extension} file in {}", places.join(" or "));
@@ -89,6 +92,11 @@ pub fn list(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
     }
     entries.sort();
     Ok(entries)
+}
+
+/// The same for every way to name the file that a source was read from.
+pub fn identity_of(source: &Source) -> PathBuf {
+    source.path.as_ref().and_then(|path| path.canonicalize().ok()).unwrap_or_else(|| source.name.clone().into())
 }
 
 /// The same for every way to a folder, which ends a loop of links. A link to a file stays itself, since it has other

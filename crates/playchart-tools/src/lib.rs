@@ -1,5 +1,6 @@
 //! What the `playchart` command does with charts. It serves that command, and may change in any release.
 
+pub mod coverage;
 #[cfg_attr(not(feature = "draw"), allow(dead_code, reason = "some of it serves only pictures"))]
 pub mod diagram;
 pub mod diff;

@@ -20,7 +20,7 @@ pub enum Command {
     Run(run::Run),
     /// Check that scripts still print the output that is written in them
     Test(test::Test),
-    /// Report every error in charts
+    /// Report every error in charts, and warn of likely mistakes
     Check(check::Check),
     /// Say what an edit to a chart would do to the saves that players have
     Diff(diff::Diff),

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod coverage;
 mod draw;
 mod fmt;
 mod lsp;
@@ -13,3 +14,4 @@ mod streams;
 mod test;
 mod transcripts;
 mod update;
+mod watch;

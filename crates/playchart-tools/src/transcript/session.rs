@@ -13,6 +13,7 @@ use playchart_core::outline::FunctionId;
 use super::command::{self, Command, Readable};
 use super::words::{LineError, Words};
 use super::{Answers, INDENT, Stage, Subject};
+use crate::coverage::{Reached, Trail};
 
 /// A machine with its script's answers and saves.
 #[derive(Debug)]
@@ -27,6 +28,8 @@ pub struct Session<S = Machine> {
     pub on_aside: fn(Aside<'_>),
     /// Also prints each rule that is taken or skipped, and each query. That is no longer a transcript to test against.
     pub explains: bool,
+    /// If there is one, it records the states and rules that are reached.
+    pub trail: Option<Trail>,
 }
 
 /// Something for standard error.
@@ -49,7 +52,7 @@ impl<S: Subject> Session<S> {
     /// A session on any machine of this chart.
     pub fn with(chart: &Chart, machine: S) -> Self {
         let (answers, saves, folder) = (Answers::new(chart), HashMap::new(), PathBuf::new());
-        Self { chart: chart.clone(), machine, answers, saves, folder, on_aside: |_| {}, explains: false }
+        Self { chart: chart.clone(), machine, answers, saves, folder, on_aside: |_| {}, explains: false, trail: None }
     }
 
     /// The chart, which a `reload` replaces.
@@ -73,9 +76,10 @@ impl<S: Subject> Session<S> {
     /// The outer one if `out` fails; the inner one for the line.
     pub fn execute(&mut self, line: &str, out: &mut dyn Write) -> io::Result<Result<(), LineError>> {
         let mut words = Words::new(line);
-        let mut printer = Printer { out, written: Ok(()), explains: self.explains };
+        let mut printer = Printer { out, written: Ok(()), explains: self.explains, trail: self.trail.take() };
         let done = command::parse(&mut words, &self.chart)
             .and_then(|command| self.apply(command, &mut printer).map_err(|message| words.whole_error(message)));
+        self.trail = printer.trail;
         printer.written.map(|()| done)
     }
 
@@ -123,7 +127,12 @@ impl<S: Subject> Session<S> {
         match playchart_compiler::compile(Origin::file(&path)).map(Chart::from_image) {
             Ok(chart) => {
                 self.answers.adopt(&chart);
+                printer.trail.iter_mut().for_each(|trail| trail.reloaded.push((path.clone(), Reached::default())));
                 self.migrate(printer, |machine, stage| machine.migrate(&chart, stage))?;
+                if let Some(trail) = &mut printer.trail {
+                    let outline = &chart.image().outline;
+                    self.machine.active().into_iter().for_each(|state| trail.visit(&outline.state(state).name));
+                }
                 self.chart = chart;
             }
             Err(report) => {
@@ -181,6 +190,7 @@ struct Printer<'a> {
     /// An observer cannot fail, so the first error waits here.
     written: io::Result<()>,
     explains: bool,
+    trail: Option<Trail>,
 }
 
 impl Printer<'_> {
@@ -193,6 +203,7 @@ impl Printer<'_> {
 
 impl Observer for Printer<'_> {
     fn observe(&mut self, note: Note<'_>) {
+        self.trail.iter_mut().for_each(|trail| trail.observe(note));
         if self.explains || !matches!(note, Note::Taken(_) | Note::Skipped(..) | Note::Query(..)) {
             self.print(note);
         }

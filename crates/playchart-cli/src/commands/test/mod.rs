@@ -1,5 +1,8 @@
 //! `playchart test`.
 
+mod coverage;
+mod watch;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -7,11 +10,13 @@ use clap::builder::styling::{AnsiColor, Style};
 use playchart::Chart;
 use playchart_compiler::diagnostic::Diagnostic;
 use playchart_compiler::source::Source;
+use playchart_tools::coverage::Trail;
 use playchart_tools::transcript::{self, Difference, Session};
 
 use crate::failure::Failure;
 use crate::paths::{self, CHART, PLAY, as_argument, has_extension};
 use crate::{console, inputs};
+use coverage::Coverage;
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -21,6 +26,12 @@ pub struct Test {
     /// Rewrite each script whose output differs, with what its chart prints now
     #[arg(long)]
     update: bool,
+    /// List the states and rules that no script reaches
+    #[arg(long)]
+    coverage: bool,
+    /// Run again whenever a script, its chart or a file that the chart uses changes
+    #[arg(long)]
+    watch: bool,
 }
 
 /// Scripts may share a chart, whose errors are then shown once.
@@ -32,24 +43,45 @@ impl Test {
             true => path.with_extension(PLAY),
             false => path.clone(),
         };
-        let found = paths::find(&self.paths.iter().map(script_of).collect::<Vec<_>>(), PLAY)?;
-        let mut charts = Charts::new();
+        let searched: Vec<_> = self.paths.iter().map(script_of).collect();
+        if !self.watch {
+            return self.test_all(&searched);
+        }
+        loop {
+            let files = watch::Files::read(&searched);
+            // A failure has been shown, and is what the next edit is for.
+            _ = self.test_all(&searched);
+            console::message("watching for changes; Ctrl-C leaves\n");
+            files.wait_for_a_change();
+        }
+    }
+
+    fn test_all(&self, searched: &[PathBuf]) -> Result<(), Failure> {
+        let found = paths::find(searched, PLAY)?;
+        let (mut charts, mut coverage) = (Charts::new(), Coverage::default());
         let (mut passed, mut failed) = (0, found.unlisted);
         for path in &found.files {
-            let verdict = self.test(path, &mut charts);
+            let verdict = self.test(path, &mut charts, &mut coverage);
             *if verdict.is_ok() { &mut passed } else { &mut failed } += 1;
             console::print(format_args!("{:7} {}", verdict.unwrap_or("FAILED"), path.display()))?;
+        }
+        if self.coverage {
+            coverage.print(searched)?;
         }
         console::print(format_args!("{passed} passed, {failed} failed"))?;
         if failed == 0 { Ok(()) } else { Err(Failure::Error) }
     }
 
     /// Gives the word for how the script passed.
-    fn test(&self, path: &Path, charts: &mut Charts) -> Result<&'static str, Failure> {
+    fn test(&self, path: &Path, charts: &mut Charts, coverage: &mut Coverage) -> Result<&'static str, Failure> {
         let script = inputs::script(path)?;
         let source = &script.source;
-        let chart = charts.entry(chart_of(path, source)?).or_insert_with_key(|path| inputs::chart(path)).clone()?;
-        let comparison = transcript::compare(&mut Session::new(&chart), source);
+        let chart_path = chart_of(path, source)?;
+        let chart = charts.entry(chart_path.clone()).or_insert_with_key(|path| inputs::chart(path)).clone()?;
+        let mut session = Session::new(&chart);
+        session.trail = self.coverage.then(Trail::default);
+        let comparison = transcript::compare(&mut session, source);
+        session.trail.into_iter().for_each(|trail| coverage.add(&chart_path, trail));
         if comparison.passed() {
             return Ok("ok");
         }
@@ -71,10 +103,17 @@ impl Test {
     }
 }
 
+/// Where the chart of a script should be.
+fn chart_path(path: &Path, script: &str) -> PathBuf {
+    transcript::chart_named_by(script)
+        .map_or_else(|| path.with_extension(CHART), |name| path.with_file_name("").join(name))
+}
+
 fn chart_of(path: &Path, script: &Source) -> Result<PathBuf, Failure> {
-    let (chart, help) = match transcript::chart_named_by(script.text()) {
-        Some(name) => (path.with_file_name("").join(name), "the file on its `chart` line is relative to the script"),
-        None => (path.with_extension(CHART), "put the chart there, or name it in the script: `chart other.chart`"),
+    let chart = chart_path(path, script.text());
+    let help = match transcript::chart_named_by(script.text()) {
+        Some(_) => "the file on its `chart` line is relative to the script",
+        None => "put the chart there, or name it in the script: `chart other.chart`",
     };
     if chart.is_file() {
         return Ok(chart);
