@@ -37,7 +37,7 @@ function tokenize(text) {
 }
 
 const SAMPLE = String.raw`use "a\"b.chart"; // state A;
-chart Héro {
+chart Héro was Hero {
     rate 60;
     event Jump buffer 100ms, Удар(damage: int in 0..MAX), state;
     input when: float in -1.5..1.5 = 0.5; /* on
@@ -69,9 +69,10 @@ const EXPECTED = {
   "keyword.control":
     "always reachable force when for push else when deep history else reenter else pop initial best lock while defer " +
     "once on if also on discard after if every raise update if else enter exit suspend resume",
-  "keyword.other": "buffer in in in was",
+  "keyword.other": "was buffer in in in was",
   "keyword.operator.playchart": ".. - .. = = * .. ! || > > % == = > =",
-  "entity.name.type": "Héro Melee Slash Paused Alive Idle Alive Alive Living Idle Melee Idle Melee Melee Swing Paused",
+  "entity.name.type":
+    "Héro Hero Melee Slash Paused Alive Idle Alive Alive Living Idle Melee Idle Melee Melee Swing Paused",
   "entity.name.tag": "Jump Удар state Jump Удар state Jump Jump",
   "entity.name.function": "near play near play exit",
   "support.type": "int float id duration str bool",

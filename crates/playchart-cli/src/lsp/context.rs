@@ -161,7 +161,7 @@ impl Phrase<'_> {
             "when" => &["for"],
             "->" => &["reenter"],
             "history" => &["else", "reenter"],
-            "state" | "parallel" | "final" => &["was"],
+            "chart" | "state" | "parallel" | "final" => &["was"],
             "event" => &["buffer"],
             ":" if self.head() != "var" => &["in"],
             _ => &[],

@@ -95,7 +95,7 @@ fn event_values(items: &Items, heading: Range<usize>) -> impl Iterator<Item = us
     (first..heading.end).step_by(2).take_while(move |&at| at == first || items.is(at - 1, b','))
 }
 
-/// The names after a state's `was`, as tokens.
+/// The names after the `was` of a state or a chart, as tokens.
 pub fn earlier_names(items: &Items, state: &Symbol) -> Vec<Range<usize>> {
     let heading = items.heading(state.item);
     if items.word(state.name + 1) != "was" {

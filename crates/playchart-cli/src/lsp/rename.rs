@@ -69,7 +69,7 @@ impl<'a> Edits<'a> {
             let mut by_start: BTreeMap<_, _> = found.starts.iter().map(renamed).collect();
             if let Some(chart) = uses.charts.iter().find(|chart| chart.files[0].key == *key) {
                 let symbols = found.starts.iter().filter_map(|&start| chart.symbol(chart.items.token_from(start)?));
-                for state in symbols.filter(|symbol| symbol.sort == Sort::State) {
+                for state in symbols.filter(|symbol| matches!(symbol.sort, Sort::State | Sort::Chart)) {
                     let (bytes, text) = remember(chart, state, new)?;
                     by_start.insert(bytes.start, (bytes.end, text));
                 }
@@ -136,13 +136,13 @@ fn shown(chart: &Analysis, span: Span) -> String {
     format!("{}:{}", source.name, source.line_number(span.start))
 }
 
-/// The edit that renames a state in its declaration and lists its old name after `was`, since saves match by name.
+/// The edit that renames a state or a chart where it is declared and adds a `was`, since saves match by name.
 fn remember(chart: &Analysis, state: &Symbol, new: &str) -> Result<(Range<usize>, String), String> {
     let (items, old) = (&chart.items, chart.items.text(state.name));
     let listed = |state, name: &str| {
         earlier_names(items, state).into_iter().find(|tokens| tokens.len() == 1 && items.text(tokens.start) == name)
     };
-    for other in chart.symbols.iter().filter(|other| other.sort == Sort::State && other.name != state.name) {
+    for other in chart.symbols.iter().filter(|other| other.sort == state.sort && other.name != state.name) {
         if let Some(name) = [new, old].into_iter().find(|name| listed(other, name).is_some()) {
             let other = items.text(other.name);
             return Err(format!("`{other}` has `was {name}`, so a saved `{name}` could be either state"));

@@ -108,6 +108,9 @@ fn a_rename_reaches_into_a_sub_chart_as_it_is_on_disk() {
     assert_eq!(rename(&mut editor, "knight.chart", "Jab.‸Raise", "𝓛ift"), files(expected));
     let expected = [("knight.chart", KNIGHT.replace("WINDUP", "W")), (SWING_FILE, swing.replace("WINDUP", "W"))];
     assert_eq!(rename(&mut editor, "knight.chart", "‸WINDUP", "W"), files(expected));
+    let expected =
+        [("knight.chart", KNIGHT.replace("Swing", "Cut")), (SWING_FILE, swing.replace("Swing", "Cut was Swing"))];
+    assert_eq!(rename(&mut editor, "knight.chart", "= ‸Swing", "Cut"), files(expected));
     let expected = KNIGHT.replace("Jab", "Poke").replace("state Poke", "state Poke was Jab");
     assert_eq!(rename(&mut editor, "knight.chart", "‸Jab.Raise", "Poke"), files([("knight.chart", expected)]));
 }
