@@ -83,18 +83,20 @@ impl Host for Maze<'_, ()> {
     }
 }
 
-/// Spawns and starts the ghosts. `set` applies one flip, and `tick` ticks the crowd.
+/// Spawns and starts the ghosts. `set` applies some flips, and `tick` ticks the crowd.
 fn crowding<'a, M: Member + 'a, T: Copy + Default + 'a>(
     work: &'a Work,
     mut crowd: Crowd<M>,
-    set: impl Fn(&mut Crowd<M>, Flip<Agent>) + 'a,
+    set: impl Fn(&mut Crowd<M>, &[Flip<Agent>]) + 'a,
     tick: impl Fn(&mut Crowd<M>, Duration, &mut [Body<T>]) + 'a,
     position: fn(T) -> i32,
 ) -> Box<dyn Contestant + 'a> {
     let agents: Vec<_> = work.inputs.iter().map(|_| crowd.spawn()).collect();
     for (&agent, &[blue, sees_player]) in agents.iter().zip(&work.inputs) {
-        set(&mut crowd, Flip { agent, is_blue: true, value: blue });
-        set(&mut crowd, Flip { agent, is_blue: false, value: sees_player });
+        set(
+            &mut crowd,
+            &[Flip { agent, is_blue: true, value: blue }, Flip { agent, is_blue: false, value: sees_player }],
+        );
     }
     let mut bodies = vec![Body::default(); agents.len()];
     tick(&mut crowd, Duration::ZERO, &mut bodies);
@@ -107,7 +109,7 @@ fn crowding<'a, M: Member + 'a, T: Copy + Default + 'a>(
     let frames: Vec<Vec<_>> = work.frames.iter().map(|flips| flips.iter().map(by_handle).collect()).collect();
     let round = move |(crowd, bodies): &mut (Crowd<M>, Vec<Body<T>>), round| {
         for flips in frames_of(&frames, round) {
-            flips.iter().for_each(|&flip| set(crowd, flip));
+            set(crowd, flips);
             tick(crowd, FRAME, bodies);
         }
     };
@@ -115,24 +117,34 @@ fn crowding<'a, M: Member + 'a, T: Copy + Default + 'a>(
     contestant((crowd, bodies), round, move |(_, bodies)| sum_up(bodies.iter().map(result)))
 }
 
+macro_rules! input {
+    ($chart:ident, $flip:ident) => {
+        if $flip.is_blue { $chart::Input::Blue($flip.value) } else { $chart::Input::SeesPlayer($flip.value) }
+    };
+}
+
 macro_rules! set_in {
     ($chart:ident) => {
-        |crowd: &mut Crowd<$chart::Machine>, flip: Flip<Agent>| {
-            let input =
-                if flip.is_blue { $chart::Input::Blue(flip.value) } else { $chart::Input::SeesPlayer(flip.value) };
-            crowd.set(flip.agent, input).expect("no ghost is despawned");
+        |crowd: &mut Crowd<$chart::Machine>, flips: &[Flip<Agent>]| {
+            crowd.set_all(flips.iter().map(|flip| (flip.agent, input!($chart, flip)))).expect("no ghost is despawned");
         }
     };
 }
 
+fn tick_quiet(crowd: &mut Crowd<ghost::Machine>, dt: Duration, bodies: &mut [Body<()>]) {
+    crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault");
+}
+
 pub fn quiet(work: &Work) -> Box<dyn Contestant + '_> {
-    crowding(
-        work,
-        Crowd::new(),
-        set_in!(ghost),
-        |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"),
-        |()| 0,
-    )
+    crowding(work, Crowd::new(), set_in!(ghost), tick_quiet, |()| 0)
+}
+
+/// With a call of `set` for each flip.
+pub fn quiet_one_by_one(work: &Work) -> Box<dyn Contestant + '_> {
+    let set = |crowd: &mut Crowd<ghost::Machine>, flips: &[Flip<Agent>]| {
+        flips.iter().for_each(|flip| crowd.set(flip.agent, input!(ghost, flip)).expect("no ghost is despawned"));
+    };
+    crowding(work, Crowd::new(), set, tick_quiet, |()| 0)
 }
 
 pub fn timers(work: &Work) -> Box<dyn Contestant + '_> {
@@ -166,8 +178,9 @@ pub fn busy_on_two_threads(work: &Work) -> Box<dyn Contestant + '_> {
 pub fn loaded(work: &Work) -> Box<dyn Contestant + '_> {
     let chart = Chart::parse(TEXT).expect("it compiles with `chart!`");
     let inputs = ["sees_player", "blue"].map(|name| chart.input(name).expect("the chart has it"));
-    let set = move |crowd: &mut Crowd<Machine>, flip: Flip<Agent>| {
-        crowd.set(flip.agent, inputs[usize::from(flip.is_blue)], flip.value).expect("no ghost is despawned");
+    let set = move |crowd: &mut Crowd<Machine>, flips: &[Flip<Agent>]| {
+        let flips = flips.iter().map(|flip| (flip.agent, inputs[usize::from(flip.is_blue)], flip.value));
+        crowd.set_all(flips).expect("no ghost is despawned");
     };
     let crowd = Crowd::of(&chart, &Maze::<()>::new(&mut [])).expect("the maze has the action");
     crowding(work, crowd, set, |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"), |()| 0)

@@ -67,6 +67,7 @@ pub fn run(settings: &Settings, figures: &mut Figures) -> Result<(), String> {
                 ("match", by_hand::quiet(&work)),
                 ("table", by_hand::table(&work)),
                 ("chart!", crowds::quiet(&work)),
+                ("chart!, single sets", crowds::quiet_one_by_one(&work)),
                 ("interpreter", crowds::loaded(&work)),
             ],
             "ghosts-timers" => vec![("match", by_hand::timers(&work)), ("chart!", crowds::timers(&work))],

@@ -120,7 +120,7 @@ pub mod __private {
     pub use alloc::vec::Vec;
     pub use core::time::Duration;
 
-    pub use playchart_core::crowd::{Column, Columns, Generation, Member};
+    pub use playchart_core::crowd::{Column, Columns, Generation, Member, prefetch};
     pub use playchart_core::observe::Signal;
     pub use playchart_core::outline::*;
     pub use playchart_core::runtime::*;

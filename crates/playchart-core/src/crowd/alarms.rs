@@ -7,7 +7,7 @@
 
 use alloc::vec::Vec;
 
-use super::awake::{Awake, gather};
+use super::awake::{Awake, gather, ones};
 use crate::ops::NEVER;
 
 /// A step is 2 to this power nanoseconds.
@@ -102,11 +102,4 @@ impl Alarms {
         }
         self.earliest = self.bounds.0.into_iter().fold(UNSET, Stamp::min);
     }
-}
-
-/// The positions of the set bits, ascending.
-#[inline(always)]
-fn ones(bits: u64) -> impl Iterator<Item = usize> {
-    let left = core::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-    left.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }

@@ -4,7 +4,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Agent, Columns, CrowdGame, PAGE, Page};
+use super::visit::LOOKAHEAD;
+use super::{Agent, Columns, CrowdGame, PAGE, Page, tick_pages};
 use crate::error::{Error, Fault};
 use crate::outline::{EventId, Outline, StateId};
 use crate::random;
@@ -137,6 +138,37 @@ impl<B: Columns> Herd<B> {
             page.awake.add(row);
         }
         Ok(())
+    }
+
+    /// Makes many changes in order, fetching each agent some changes ahead. Gives the first fault, after the rest.
+    #[inline]
+    pub fn change_all<T: Copy>(
+        &mut self,
+        changes: impl IntoIterator<Item = (Agent, T)>,
+        change: impl Fn(&mut Self, Agent, T) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        const WAITING: usize = (2 * LOOKAHEAD).next_power_of_two();
+        let (mut changes, mut result) = (changes.into_iter(), Ok(()));
+        let Some(first) = changes.next() else { return result };
+        let (mut waiting, mut added, mut done) = ([first; WAITING], 1, 0);
+        let mut finish = |herd: &mut Self, (agent, value)| {
+            if let Err(fault) = change(herd, agent, value) {
+                result = result.and(Err(fault));
+            }
+        };
+        for next in changes {
+            if let Some(page) = self.pages.get(next.0.index() / PAGE) {
+                self.chart.prefetch(&page.machines, next.0.index() % PAGE);
+            }
+            if added >= WAITING {
+                finish(self, waiting[done % WAITING]);
+                done += 1;
+            }
+            waiting[added % WAITING] = next;
+            added += 1;
+        }
+        (done..added).for_each(|at| finish(self, waiting[at % WAITING]));
+        result
     }
 
     /// An agent's status.
@@ -281,14 +313,12 @@ impl<B: Columns> Herd<B> {
     where
         B: Plays<G>,
     {
-        self.tick_pages(dt, |chart, worker, pages, tick| {
-            pages.iter_mut().enumerate().for_each(|(at, page)| page.tick(chart, worker, game, tick, at * PAGE));
-        })
+        self.tick_with(dt, |chart, worker, pages, tick| tick_pages(pages, chart, worker, game, tick))
     }
 
     /// Moves the clock on, and leaves it to `run` to tick each page once.
     #[inline]
-    pub fn tick_pages(
+    pub fn tick_with(
         &mut self,
         dt: u64,
         run: impl FnOnce(&B, &mut B::Worker, &mut [Page<B>], Tick),

@@ -10,10 +10,12 @@ mod awake;
 mod herd;
 mod page;
 mod saves;
+mod visit;
 
 pub use agent::{Agent, CrowdGame, Generation};
 pub use herd::{Herd, Tick};
 pub use page::{PAGE, Page};
+pub use visit::tick_pages;
 
 use crate::outline::SlotId;
 use crate::runtime::{Backend, Held, Phase};
@@ -29,6 +31,14 @@ pub trait Member {
 
 /// Where a page keeps the machines of a [`Member`].
 pub type Column<M> = <<M as Member>::Chart as Columns>::Column;
+
+/// Has the processor start to fetch both ends of `count` items from `at` on, wherever that is.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], at: usize, count: usize) {
+    let start = items.as_ptr().wrapping_add(at);
+    branches::prefetch_read_data::<_, 0>(start);
+    branches::prefetch_read_data::<_, 0>(start.wrapping_add(count).wrapping_byte_sub(1));
+}
 
 /// A back end that can keep many machines side by side.
 pub trait Columns: Backend + Clone + Send + Sync {
@@ -47,6 +57,8 @@ pub trait Columns: Backend + Clone + Send + Sync {
     fn generation(&self, column: &Self::Column, row: usize) -> Generation;
     /// Seeds one machine's random generator.
     fn seed(&self, column: &mut Self::Column, row: usize, seed: u64);
+    /// Hints that one machine will soon be used. The row may lie past the last.
+    fn prefetch(&self, column: &Self::Column, row: usize);
     /// One machine's phase.
     fn phase_at(&self, column: &Self::Column, row: usize) -> Phase;
     /// Any slot of one machine that outlives a step.

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use super::agent::{Agent, CrowdGame};
 use super::alarms::Alarms;
-use super::awake::{Awake, BATCH, Batch};
+use super::awake::Awake;
 use super::{Columns, Tick};
 use crate::error::{Error, Fault};
 use crate::ops::NEVER;
@@ -14,8 +14,6 @@ use crate::runtime::{self, Backend, Phase, Plays, Queue};
 
 /// How many agents a page holds.
 pub const PAGE: usize = 64 * 64;
-/// How many visits ahead the game is told of an agent.
-const LOOKAHEAD: usize = 8;
 
 /// Some agents with consecutive indices.
 #[derive(Debug)]
@@ -175,46 +173,20 @@ impl<B: Columns> Page<B> {
         !self.awake.maybe_any && !self.alarms.may_ring(tick.end())
     }
 
-    /// Ticks the agents that have something to do. `offset` is where the first row is in the game's arrays.
+    /// Wakes the rows that may have a deadline in this tick. Gives a bit for each word that has some row awake.
     #[inline]
-    pub fn tick<G: CrowdGame + ?Sized>(
-        &mut self,
-        chart: &B,
-        worker: &mut B::Worker,
-        game: &mut G,
-        tick: Tick,
-        offset: usize,
-    ) where
-        B: Plays<G>,
-    {
+    pub(super) fn wake(&mut self, chart: &B, tick: Tick) -> u64 {
         if has_deadlines(chart) && self.alarms.may_ring(tick.end()) {
             self.alarms.ring(tick.end(), &mut self.awake);
         }
-        if !self.awake.maybe_any {
-            return;
-        }
-        if chart.needs().queue && !self.raised.is_empty() {
-            return self.tick_after_migration(chart, worker, game, tick, offset);
-        }
-        let (mut cursor, mut scattered) = (self.awake.cursor(), [0; BATCH]);
-        while let Some(batch) = cursor.next_batch(&self.awake, &mut scattered) {
-            match batch {
-                Batch::Scattered(rows) => {
-                    self.warm(chart, rows);
-                    rows.iter().take(LOOKAHEAD).for_each(|&row| game.prefetch(offset + usize::from(row)));
-                    for (at, &row) in rows.iter().enumerate() {
-                        game.prefetch(offset + usize::from(rows[(at + LOOKAHEAD).min(rows.len() - 1)]));
-                        self.tick_row(chart, worker, game, tick, offset, row.into());
-                    }
-                }
-                Batch::Run(rows) => self.tick_run(chart, worker, game, tick, offset, rows),
-            }
-        }
+        let words = if self.awake.maybe_any { self.awake.summary() } else { 0 };
+        self.awake.maybe_any = words != 0;
+        words
     }
 
     #[cold]
     #[inline(never)]
-    fn tick_after_migration<G: CrowdGame + ?Sized>(
+    pub(super) fn tick_after_migration<G: CrowdGame + ?Sized>(
         &mut self,
         chart: &B,
         worker: &mut B::Worker,
@@ -227,24 +199,25 @@ impl<B: Columns> Page<B> {
         for row in 0..self.rows {
             if self.awake.contains(row) {
                 self.requeue(chart, worker, row);
-                self.tick_row(chart, worker, game, tick, offset, row);
+                self.tick_row(chart, worker, game, tick, offset + row);
             }
         }
     }
 
+    /// `index` is where the row is in the game's arrays.
     #[inline(always)]
-    fn tick_row<G: CrowdGame + ?Sized>(
+    pub(super) fn tick_row<G: CrowdGame + ?Sized>(
         &mut self,
         chart: &B,
         worker: &mut B::Worker,
         game: &mut G,
         tick: Tick,
-        offset: usize,
-        row: usize,
+        index: usize,
     ) where
         B: Plays<G>,
     {
-        game.act_for(self.agent(chart, row), offset + row);
+        let row = index % PAGE;
+        game.act_for(self.agent(chart, row), index);
         let (fault, sleep) = tick_one(chart, &mut self.machines, row, worker, game, tick);
         if !self.record(chart, worker, row, fault, sleep) {
             self.awake.remove(row);
@@ -253,7 +226,7 @@ impl<B: Columns> Page<B> {
 
     /// Ticks consecutive rows, most of which are likely to be busy and to stay so.
     #[inline(never)]
-    fn tick_run<G: CrowdGame + ?Sized>(
+    pub(super) fn tick_run<G: CrowdGame + ?Sized>(
         &mut self,
         chart: &B,
         worker: &mut B::Worker,
@@ -272,18 +245,12 @@ impl<B: Columns> Page<B> {
                 return;
             };
             match ended {
-                None => self.tick_row(chart, worker, game, tick, offset, row),
+                None => self.tick_row(chart, worker, game, tick, offset + row),
                 Some((fault, sleep)) if self.record(chart, worker, row, fault, sleep) => {}
                 Some(_) => self.awake.remove(row),
             }
             rows.start = row + 1;
         }
-    }
-
-    /// Reads a little of each row in a loop with no branch on it, so that their cache misses overlap.
-    #[inline(always)]
-    fn warm(&self, chart: &B, rows: &[u16]) {
-        core::hint::black_box(rows.iter().fold(0, |all, &row| all ^ chart.phase_at(&self.machines, row.into()) as u8));
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::image::{Bound, Image, Memory, Scratch};
-use crate::crowd::{Columns, Generation};
+use crate::crowd::{Columns, Generation, prefetch};
 use crate::outline::SlotId;
 use crate::plan::{Life, Slot};
 use crate::runtime::{Backend, Held, Phase, set_input};
@@ -152,6 +152,12 @@ impl<M> Columns for Bound<M> {
         if let Some(slot) = self.image.outline.generator {
             self.image.packing.field(slot).write(&mut rows.bytes[self.image.packing.range(row)], seed);
         }
+    }
+
+    #[inline]
+    fn prefetch(&self, rows: &Rows, row: usize) {
+        let width = self.image.packing.fresh.len();
+        prefetch(&rows.bytes, row * width, width);
     }
 
     #[inline]

@@ -149,11 +149,13 @@ pub fn send<B: Plays<G>, G: ?Sized>(
 ) -> Result<Outcome, Fault> {
     if B::phase(data) != Phase::Running {
         // Leaving by a call, rather than making one and going on, spares the usual way from saving registers.
-        return catch_up_and_send(chart, data, work, game, event, fill);
+        let mut outcome = Outcome::Dropped;
+        return catch_up_and_send(chart, data, work, game, (event, &mut outcome), fill).map(|()| outcome);
     }
     Call { chart, needs, data, work, game }.send(event, fill, true)
 }
 
+/// It returns one byte, since a pair would be tested again after the ways have joined.
 #[cold]
 #[inline(never)]
 fn catch_up_and_send<B: Plays<G>, G: ?Sized>(
@@ -161,14 +163,14 @@ fn catch_up_and_send<B: Plays<G>, G: ?Sized>(
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
-    event: EventId,
+    (event, outcome): (EventId, &mut Outcome),
     fill: impl FnOnce(&mut [u64]),
-) -> Result<Outcome, Fault> {
-    if !catch_up(chart, data, work, game)? {
-        chart.signal(game, Signal::Dropped(event));
-        return Ok(Outcome::Dropped);
+) -> Result<(), Fault> {
+    match catch_up(chart, data, work, game)? {
+        true => *outcome = Call::new(chart, data, work, game).send(event, fill, false)?,
+        false => chart.signal(game, Signal::Dropped(event)),
     }
-    Call::new(chart, data, work, game).send(event, fill, false)
+    Ok(())
 }
 
 /// Writes an input, and says whether that left the machine with something to do.

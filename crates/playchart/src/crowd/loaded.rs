@@ -1,12 +1,18 @@
 //! A crowd's calls by the ids of a loaded chart.
 
 use playchart_core::crowd::Herd;
-use playchart_core::interpreter::Rows;
+use playchart_core::interpreter::{Bound, Rows};
 
 use super::Crowd;
 use crate::{
     Agent, Chart, CrowdGame, Error, EventId, Fault, Host, InputId, Machine, Outcome, StateId, Value, VarId, checked,
 };
+
+#[inline(always)]
+fn set(herd: &mut Herd<Bound>, chart: &Chart, agent: Agent, (input, value): (InputId, Value<'_>)) -> Result<(), Fault> {
+    let (slot, word) = checked::input(chart, input, value).or(Err(Fault::WrongValues))?;
+    herd.change(agent, |chart, rows, row| chart.image.set_input_at(rows, row, slot, word))
+}
 
 /// With a loaded [`Chart`].
 impl Crowd<Machine> {
@@ -30,8 +36,22 @@ impl Crowd<Machine> {
     /// For a stale handle, or [`Fault::WrongValues`] if the value has another type.
     #[inline]
     pub fn set<'a>(&mut self, agent: Agent, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
-        let (slot, word) = checked::input(&self.origin, input, value.into()).or(Err(Fault::WrongValues))?;
-        self.herd.change(agent, |chart, rows, row| chart.image.set_input_at(rows, row, slot, word))
+        set(&mut self.herd, &self.origin, agent, (input, value.into()))
+    }
+
+    /// Does [`Self::set`] for each triple, in order. That is faster for many agents that lie far apart, since it
+    /// fetches them from memory ahead of time.
+    ///
+    /// # Errors
+    /// The first that `set` would give. The others are set all the same.
+    #[inline]
+    pub fn set_all<'a, V: Into<Value<'a>> + Copy>(
+        &mut self,
+        inputs: impl IntoIterator<Item = (Agent, InputId, V)>,
+    ) -> Result<(), Fault> {
+        let changes = inputs.into_iter().map(|(agent, input, value)| (agent, (input, value)));
+        self.herd
+            .change_all(changes, |herd, agent, (input, value)| set(herd, &self.origin, agent, (input, value.into())))
     }
 
     /// Offers an event to one agent, which settles.

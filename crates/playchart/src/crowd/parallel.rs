@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use playchart_core::Word;
-use playchart_core::crowd::{Columns, PAGE, Page, Tick};
+use playchart_core::crowd::{Columns, PAGE, Page, Tick, tick_pages};
 use playchart_core::runtime::Plays;
 
 use super::Crowd;
@@ -62,7 +62,7 @@ impl<M: Member> Crowd<M> {
     where
         M::Chart: Plays<G>,
     {
-        self.herd.tick_pages(dt.to_word(), |chart, _, pages, tick| divide(chart, pages, tick, arrays, &game))
+        self.herd.tick_with(dt.to_word(), |chart, _, pages, tick| divide(chart, pages, tick, arrays, &game))
     }
 }
 
@@ -76,7 +76,7 @@ fn divide<B: Columns + Plays<G>, A: Arrays, G: CrowdGame>(
     match pages {
         [] => {}
         [page] if page.is_asleep(tick) => {}
-        [page] => page.tick(chart, &mut chart.worker(), &mut game(arrays), tick, 0),
+        [_] => tick_pages(pages, chart, &mut chart.worker(), &mut game(arrays), tick),
         _ => {
             let (first, second) = pages.split_at_mut(pages.len() / 2);
             let parts = arrays.split_at(first.len() * PAGE);

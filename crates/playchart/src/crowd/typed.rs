@@ -29,6 +29,18 @@ impl<M: Typed> Crowd<M> {
         self.herd.change(agent, |_, column, row| M::__set(&self.origin, column, row, input))
     }
 
+    /// Does [`Self::set`] for each pair, in order. That is faster for many agents that lie far apart, since it fetches
+    /// them from memory ahead of time.
+    ///
+    /// # Errors
+    /// If some handle was stale. The others are set all the same.
+    #[inline]
+    pub fn set_all(&mut self, inputs: impl IntoIterator<Item = (Agent, M::Input)>) -> Result<(), Fault> {
+        self.herd.change_all(inputs, |herd, agent, input| {
+            herd.change(agent, |_, column, row| M::__set(&self.origin, column, row, input))
+        })
+    }
+
     /// Offers an event to one agent, which settles.
     ///
     /// # Errors
