@@ -4,31 +4,29 @@ use playchart_core::outline::{Outline, SlotId};
 
 use crate::{Chart, Error, EventId, Fault, InputId, Value};
 
-/// The error is boxed so that the calls that succeed stay small.
-type Checked<T> = Result<T, Box<Error>>;
-
-/// Gives the chart's own id for an event and what writes its values, if they fit it.
+/// Gives the chart's own id for an event, if the values fit it.
 #[inline]
-pub(crate) fn event<'a>(
-    chart: &Chart,
-    event: EventId,
-    values: &'a [Value<'a>],
-) -> Checked<(EventId, impl Fn(&Outline, &mut [u64]) + use<'a>)> {
+pub(crate) fn event(chart: &Chart, event: EventId, values: &[Value<'_>]) -> Result<EventId, Box<Error>> {
     let fits = |own: &EventId| {
         let params = chart.outline().events[own.index()].params();
         params.len() == values.len() && values.iter().zip(params).all(|(value, &ty)| value.to_word(ty).is_some())
     };
-    let own = chart.ids().event(event).filter(fits).ok_or_else(|| wrong_event(chart, event))?;
-    Ok((own, move |outline: &Outline, words: &mut [u64]| {
+    chart.ids().event(event).filter(fits).ok_or_else(|| wrong_event(chart, event))
+}
+
+/// Gives what writes the values of an event that has passed [`event`].
+#[inline]
+pub(crate) fn values<'a>(own: EventId, values: &'a [Value<'a>]) -> impl Fn(&Outline, &mut [u64]) {
+    move |outline, words| {
         for (at, value) in values.iter().enumerate() {
             words[at] = value.to_word(outline.events[own.index()].params()[at]).unwrap_or(0);
         }
-    }))
+    }
 }
 
 /// Gives an input's slot and the word to put there, if the value fits it.
 #[inline]
-pub(crate) fn input(chart: &Chart, input: InputId, value: Value<'_>) -> Checked<(SlotId, u64)> {
+pub(crate) fn input(chart: &Chart, input: InputId, value: Value<'_>) -> Result<(SlotId, u64), Box<Error>> {
     let fitted = chart.ids().input(input).and_then(|input| Some((input.slot, value.to_word(input.ty)?)));
     fitted.ok_or_else(|| wrong_input(chart, input))
 }

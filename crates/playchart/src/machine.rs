@@ -71,8 +71,8 @@ impl Machine {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        let (own, fill) = checked::event(&self.chart, event, values).map_err(|error| self.refuse(error))?;
-        self.send_own(own, fill, host)
+        let own = checked::event(&self.chart, event, values).map_err(|error| self.refuse(error))?;
+        self.send_own(own, checked::values(own, values), host)
     }
 
     /// Sends an event by the chart's own id for it.

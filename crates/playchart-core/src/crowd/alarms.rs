@@ -8,6 +8,7 @@
 use alloc::vec::Vec;
 
 use super::awake::{Awake, gather, ones};
+use super::prefetch;
 use crate::ops::NEVER;
 
 /// A step is 2 to this power nanoseconds.
@@ -72,6 +73,12 @@ impl Alarms {
         }
     }
 
+    /// Hints that a row's stamp will soon be set.
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        branches::prefetch_read_data::<_, 0>(self.stamps.as_ptr().cast::<Stamp>().wrapping_add(row));
+    }
+
     #[inline]
     pub fn may_ring(&self, end: u64) -> bool {
         self.earliest <= self.stamp(end)
@@ -82,10 +89,7 @@ impl Alarms {
     pub fn ring(&mut self, end: u64, awake: &mut Awake) {
         let limit = self.stamp(end);
         let (words, _) = self.bounds.take_due(limit);
-        // A first look at both cache lines of all that the tick will use lets their misses overlap.
-        let first_look =
-            ones(words | awake.summary()).fold(0, |all, word| all ^ self.stamps[word].0[0] ^ self.stamps[word].0[32]);
-        core::hint::black_box(first_look);
+        ones(words).for_each(|word| prefetch(&self.stamps, word, 1));
         for word in ones(words) {
             let (due, bound) = self.stamps[word].take_due(limit);
             self.bounds.0[word] = bound;

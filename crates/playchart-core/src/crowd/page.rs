@@ -173,6 +173,15 @@ impl<B: Columns> Page<B> {
         !self.awake.maybe_any && !self.alarms.may_ring(tick.end())
     }
 
+    /// Hints that a row will soon be visited.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, chart: &B, row: usize) {
+        chart.prefetch(&self.machines, row);
+        if has_deadlines(chart) {
+            self.alarms.prefetch(row);
+        }
+    }
+
     /// Wakes the rows that may have a deadline in this tick. Gives a bit for each word that has some row awake.
     #[inline]
     pub(super) fn wake(&mut self, chart: &B, tick: Tick) -> u64 {

@@ -46,7 +46,7 @@ impl Batch {
         let Some(&last) = self.indices[..len].last() else { return };
         self.indices[len..][..LOOKAHEAD].fill(last);
         let fetch = |pages: &[Page<B>], game: &G, index: u32| {
-            chart.prefetch(&pages[index as usize / PAGE].machines, index as usize % PAGE);
+            pages[index as usize / PAGE].prefetch(chart, index as usize % PAGE);
             game.prefetch(index as usize);
         };
         self.indices[..LOOKAHEAD].iter().for_each(|&index| fetch(pages, game, index));

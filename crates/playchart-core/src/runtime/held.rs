@@ -122,9 +122,14 @@ impl Held {
     /// A new press replaces one that only waits in its buffer.
     #[inline]
     pub(super) fn forget_buffered(&mut self, event: EventId) {
-        while self.bits & bit(event) != 0
-            && let Some(at) = self.events.iter().position(|held| held.event == event && !held.deferred)
-        {
+        if self.bits & bit(event) != 0 {
+            self.remove_buffered(event);
+        }
+    }
+
+    #[inline(never)]
+    fn remove_buffered(&mut self, event: EventId) {
+        while let Some(at) = self.events.iter().position(|held| held.event == event && !held.deferred) {
             self.remove(at);
         }
     }
@@ -138,9 +143,14 @@ impl Held {
     /// The first end of a buffer that is later than `now`.
     #[inline]
     pub(super) fn deadline(&self, now: u64) -> u64 {
-        if self.earliest > now { self.earliest } else { self.first_end_after(now) }
+        if self.earliest > now {
+            return self.earliest;
+        }
+        core::hint::cold_path();
+        self.first_end_after(now)
     }
 
+    #[inline(never)]
     fn first_end_after(&self, moment: u64) -> u64 {
         self.events.iter().fold(NEVER, |first, held| first.min(if_later(held.until, moment)))
     }

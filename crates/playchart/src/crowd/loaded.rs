@@ -65,8 +65,8 @@ impl Crowd<Machine> {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        let (event, fill) = checked::event(&self.origin, event, values).or(Err(Fault::WrongValues))?;
-        self.herd.send(agent, event, fill, host)
+        let event = checked::event(&self.origin, event, values).or(Err(Fault::WrongValues))?;
+        self.herd.send(agent, event, checked::values(event, values), host)
     }
 
     /// Sends an event to every agent, by ascending index.
@@ -79,8 +79,8 @@ impl Crowd<Machine> {
         values: &[Value<'_>],
         host: &mut H,
     ) -> Result<(), Fault> {
-        let (event, fill) = checked::event(&self.origin, event, values).or(Err(Fault::WrongValues))?;
-        self.herd.broadcast(event, fill, host)
+        let event = checked::event(&self.origin, event, values).or(Err(Fault::WrongValues))?;
+        self.herd.broadcast(event, checked::values(event, values), host)
     }
 
     /// Moves one agent to a state whatever is locked.
