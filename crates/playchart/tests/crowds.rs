@@ -226,3 +226,45 @@ fn a_run_of_busy_agents_behaves_as_lone_machines_do() {
         assert_eq!((&marks, crowd.awake()), (&expected, crowd.count(State::Fly)));
     }
 }
+
+#[test]
+fn set_all_does_what_set_does_for_each_and_goes_past_a_stale_handle() {
+    for count in [0, 1, 5, 32, 33, 500] {
+        let (mut crowd, agents, mut marks) = swarm(40);
+        crowd.tick(FRAME, &mut hive(&mut marks)).unwrap();
+        crowd.despawn(agents[3], &mut hive(&mut marks)).unwrap();
+        let mut one_by_one = crowd.clone();
+        let inputs = (0..count).map(|at| (agents[at * 21 % 40], Input::Hungry(at % 3 != 0)));
+        let each: Vec<_> = inputs.clone().map(|(agent, input)| one_by_one.set(agent, input)).collect();
+        assert_eq!(crowd.set_all(inputs), each.into_iter().collect());
+        assert_eq!((crowd.checksum(), crowd.awake()), (one_by_one.checksum(), one_by_one.awake()));
+    }
+}
+
+#[test]
+fn a_tick_goes_by_ascending_index_through_runs_and_scattered_agents() {
+    struct Visits(Vec<usize>);
+    impl CrowdGame for Visits {
+        fn act_for(&mut self, agent: Agent, index: usize) {
+            assert_eq!(agent.index(), index);
+            self.0.push(index);
+        }
+    }
+    impl bee::Game for Visits {
+        fn mark(&mut self, _: i32) {}
+
+        fn nap(&mut self) -> Duration {
+            FRAME
+        }
+    }
+    let (mut crowd, agents, _) = swarm(20_000);
+    crowd.tick(FRAME, &mut Visits(Vec::new())).unwrap();
+    let is_hungry = |at: &usize| at.is_multiple_of(if *at < 9000 { 3 } else { 997 }) || (at + 200) % 4096 < 500;
+    let hungry: Vec<_> = (0..agents.len()).filter(is_hungry).collect();
+    crowd.set_all(hungry.iter().rev().map(|&at| (agents[at], Input::Hungry(true)))).unwrap();
+    for _ in 0..2 {
+        let mut visits = Visits(Vec::new());
+        crowd.tick(FRAME, &mut visits).unwrap();
+        assert_eq!(visits.0, hungry);
+    }
+}

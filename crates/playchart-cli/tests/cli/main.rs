@@ -7,6 +7,7 @@ mod draw;
 mod fmt;
 mod lsp;
 mod new;
+mod reload;
 mod run;
 mod sandbox;
 mod saved_forms;

@@ -24,8 +24,10 @@ fn assert_reproduced(folder: &Path) {
     for script in &scripts {
         let text = fs::read_to_string(script).unwrap();
         let chart = chart_named_by(&text).map_or(script.with_extension("chart"), |name| script.with_file_name(name));
-        let printed = sandbox.run(&["run", chart.to_str().unwrap(), script.to_str().unwrap()]).succeeds();
-        assert_eq!(printed, text, "{}", script.display());
+        let ran = sandbox.run(&["run", chart.to_str().unwrap(), script.to_str().unwrap()]);
+        assert_eq!((ran.status, &ran.stdout), (Some(0), &text), "{}", script.display());
+        // Only a migration has something to report.
+        assert!(ran.stderr.is_empty() || text.contains("\nreload "), "{}", ran.stderr);
     }
     let summary = format!("\n{} passed, 0 failed\n", scripts.len());
     assert!(sandbox.run(&["test", folder.to_str().unwrap()]).succeeds().ends_with(&summary));
