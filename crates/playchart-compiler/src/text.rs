@@ -49,10 +49,18 @@ impl Encoding {
 /// # Errors
 /// The cause, in words that follow the file's name.
 pub fn read_file(path: &Path) -> Result<(String, Encoding), String> {
+    read(open(path)?)
+}
+
+/// Opens a file for reading.
+///
+/// # Errors
+/// The cause, in words that follow the file's name.
+pub fn open(path: &Path) -> Result<File, String> {
     if path.is_dir() {
         return Err("it is a folder, not a file".into());
     }
-    read(File::open(path).map_err(describe)?)
+    File::open(path).map_err(describe)
 }
 
 /// Reads UTF-8 or UTF-16, and gives text with no byte-order mark whose lines end in `\n`.

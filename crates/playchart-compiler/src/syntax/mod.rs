@@ -21,8 +21,10 @@ pub use lexer::{Kind, Token, trivia};
 /// How deep states, blocks and expressions may each nest.
 pub const MOST_NESTING: u32 = 200;
 
-const RESERVED_FOR_STATES: [&str; 4] = ["pop", "push", "history", "deep"];
-const RESERVED_FOR_VALUES: [&str; 6] = ["if", "else", "raise", "discard", "true", "false"];
+/// What no state can be named.
+pub const RESERVED_FOR_STATES: [&str; 4] = ["pop", "push", "history", "deep"];
+/// What no action or value can be named.
+pub const RESERVED_FOR_VALUES: [&str; 6] = ["if", "else", "raise", "discard", "true", "false"];
 const NAME_HELP: &str = "a name is letters, digits and `_`, with no digit first";
 
 /// Whether `text` is one name, with no dots.
