@@ -9,6 +9,8 @@ pub mod draw;
 pub mod export;
 pub mod files;
 mod format;
+#[cfg(feature = "import")]
+pub mod import;
 pub mod lint;
 pub mod transcript;
 

@@ -5,6 +5,7 @@ mod diff;
 mod draw;
 mod export;
 mod fmt;
+mod import;
 mod lsp;
 mod new;
 mod run;
@@ -32,6 +33,8 @@ pub enum Command {
     Draw(draw::Draw),
     /// Print a chart as a Mermaid diagram or a Graphviz graph
     Export(export::Export),
+    /// Turn an SCXML, XState or Mermaid file into a chart
+    Import(import::Import),
 }
 
 impl Command {
@@ -46,6 +49,7 @@ impl Command {
             Self::Lsp(command) => command.execute(),
             Self::Draw(command) => command.execute(),
             Self::Export(command) => command.execute(),
+            Self::Import(command) => command.execute(),
         }
     }
 }

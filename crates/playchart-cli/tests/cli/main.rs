@@ -5,6 +5,7 @@ mod check;
 mod coverage;
 mod draw;
 mod fmt;
+mod import;
 mod lsp;
 mod new;
 mod reload;
