@@ -106,7 +106,7 @@ fn a_fork_into_regions_is_one_move() {
 #[test]
 fn styles_are_named_as_left_out_and_keywords_can_be_states() {
     let file =
-        diagram("direction LR\nclassDef hot fill:red\nclass A hot\nA:::hot --> note: go %% why\nnote --> state;");
+        diagram("direction LR\nclassDef hot fill:red\nclass\u{a0}A hot\nA:::hot --> note: go %% why\nnote --> state;");
     has(&chart(&file), &["layout and styles"]);
     plays(&chart(&file), "A", &[("send go", "note"), ("send to_state", "state")]);
 }

@@ -129,7 +129,7 @@ fn what_differs_is_warned_of_with_its_line() {
                 <history id="H"><transition target="Y1"/></history>
                 <state id="Y1"><transition event="back" target="H"/></state>
                 <transition event="error.execution" target="Z"/>
-                <onenter/>
+                <onenter/><onexit>jump()</onexit>
             </state>
         </parallel>
         <final id="Z"><donedata><content expr="1"/></donedata></final>"#,
@@ -141,6 +141,7 @@ fn what_differs_is_warned_of_with_its_line() {
         (8, "without leaving `Y`"),
         (9, "never raises `error.execution`"),
         (10, "`<onenter>` is left out"),
+        (10, "this text is left out"),
         (13, "`<donedata>`"),
     ];
     has(&warned(file, &expected), &["enter { start_music(); } exit { stop_music(); }"]);

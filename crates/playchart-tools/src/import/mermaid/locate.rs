@@ -61,7 +61,7 @@ fn diagram(text: &str, part: Range<usize>) -> Option<Diagram<'_>> {
         } else if line.starts_with("%%{") && !line.contains("}%%") {
             lines.find(|(_, line)| line.contains("}%%"));
         } else if !line.starts_with("%%") {
-            let word = line.split([' ', '\t', ';']).next()?;
+            let word = line.split(|next: char| next.is_whitespace() || next == ';').next()?;
             let is_header = HEADERS.iter().any(|header| header.eq_ignore_ascii_case(word));
             return is_header.then(|| Diagram {
                 title,

@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
     /// Takes a keyword, unless what follows shows it to be the name of a state.
     fn keyword(&mut self, word: &str) -> bool {
         let start = self.at;
-        let is_word = self.eat(word) && self.rest().starts_with([' ', '\t']);
+        let is_word = self.eat(word) && self.rest().starts_with(char::is_whitespace);
         self.skip_spaces();
         let is_keyword = is_word && !self.rest().is_empty() && !self.rest().starts_with(['-', ':', '\n']);
         self.at = if is_keyword { self.at } else { start };

@@ -111,6 +111,10 @@ impl<'a, 'i> Reader<'a, 'i> {
     pub(super) fn pass_over(&mut self, node: Node<'a, 'i>) {
         let (name, parent) = (node.tag_name().name(), node.parent().map_or("", |parent| parent.tag_name().name()));
         match node.tag_name().namespace() {
+            _ if node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty()) => {
+                let start = node.range().end - source(node).trim_start().len();
+                self.draft.warn(span(start..start), "this text is left out", format!("SCXML has none in `<{parent}>`"));
+            }
             _ if !node.is_element() => {}
             Some(XINCLUDE) => self.draft.warn(place(node), "what this includes is left out", "no other file is read"),
             Some(namespace) if namespace != NAMESPACE => {
