@@ -1,0 +1,52 @@
+# Has cargo build the library, and gives the targets playchart::static and playchart::shared.
+cmake_minimum_required(VERSION 3.21)
+project(playchart VERSION 0.1.0 LANGUAGES C)
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+find_program(PLAYCHART_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin" REQUIRED)
+set(PLAYCHART_PROFILE "" CACHE STRING "Cargo's profile; by default dev in a Debug build, and otherwise release")
+
+set(profile release)
+if(PLAYCHART_PROFILE)
+    set(profile "${PLAYCHART_PROFILE}")
+elseif(CMAKE_BUILD_TYPE STREQUAL Debug)
+    set(profile dev)
+endif()
+set(target_dir "${CMAKE_CURRENT_BINARY_DIR}/cargo")
+if(DEFINED ENV{CARGO_TARGET_DIR})
+    get_filename_component(target_dir "$ENV{CARGO_TARGET_DIR}" ABSOLUTE)
+endif()
+string(REGEX REPLACE "^dev$" debug profile_dir "${profile}")
+
+set(playchart_include_dir "${CMAKE_CURRENT_SOURCE_DIR}/include")
+set(playchart_library_dir "${target_dir}/${profile_dir}")
+set(playchart_scope GLOBAL)
+include(cmake/playchart-targets.cmake)
+
+add_custom_target(playchart_cargo ALL
+    COMMAND "${PLAYCHART_CARGO}" build --locked --package playchart-c --profile "${profile}"
+        --target-dir "${target_dir}"
+    BYPRODUCTS ${playchart_libraries}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    USES_TERMINAL VERBATIM)
+add_dependencies(playchart::static playchart_cargo)
+add_dependencies(playchart::shared playchart_cargo)
+
+# Every installed path is relative to the file that holds it, so the tree can be moved.
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/playchart")
+file(RELATIVE_PATH library_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+list(TRANSFORM playchart_system_libraries PREPEND -l OUTPUT_VARIABLE private_libraries)
+list(JOIN private_libraries " " private_libraries)
+configure_file(cmake/playchart-config.cmake.in playchart-config.cmake @ONLY)
+configure_file(cmake/playchart.pc.in playchart.pc @ONLY)
+write_basic_package_version_file(playchart-config-version.cmake COMPATIBILITY AnyNewerVersion)
+
+install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES ${playchart_libraries} DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/playchart.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+install(FILES
+    "${CMAKE_CURRENT_BINARY_DIR}/playchart-config.cmake"
+    "${CMAKE_CURRENT_BINARY_DIR}/playchart-config-version.cmake"
+    cmake/playchart-targets.cmake
+    DESTINATION "${package_dir}")

@@ -1,0 +1,110 @@
+// Which C++ type stands for which type of a chart.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "result.hpp"
+
+namespace playchart {
+
+using Duration = std::chrono::nanoseconds;
+
+namespace detail {
+
+inline Duration FromNanoseconds(uint64_t count) {
+    return Duration(static_cast<int64_t>(std::min<uint64_t>(count, INT64_MAX)));
+}
+
+template <class T>
+struct Codec {
+    static_assert(sizeof(T) == 0, "a chart's types are bool, int32_t, float, Duration, uint64_t (id) and strings");
+};
+
+template <>
+struct Codec<bool> {
+    static constexpr const char* name = "bool";
+    static constexpr pc_type type = PC_BOOL;
+    static pc_value Write(bool value) { return pc_bool(value); }
+    static bool Read(pc_value value) { return value.as.boolean; }
+};
+
+template <>
+struct Codec<int32_t> {
+    static constexpr const char* name = "int";
+    static constexpr pc_type type = PC_INT;
+    static pc_value Write(int32_t value) { return pc_int(value); }
+    static int32_t Read(pc_value value) { return value.as.integer; }
+};
+
+template <>
+struct Codec<float> {
+    static constexpr const char* name = "float";
+    static constexpr pc_type type = PC_FLOAT;
+    static pc_value Write(double value) { return pc_float(static_cast<float>(value)); }
+    static float Read(pc_value value) { return value.as.real; }
+};
+
+template <>
+struct Codec<double> : Codec<float> {};
+
+template <class Count, class Unit>
+struct Codec<std::chrono::duration<Count, Unit>> {
+    using Given = std::chrono::duration<Count, Unit>;
+    static constexpr const char* name = "duration";
+    static constexpr pc_type type = PC_DURATION;
+
+    static pc_value Write(Given value) {
+        if constexpr (std::is_same_v<Given, Duration>) {
+            return pc_duration(value.count() > 0 ? static_cast<uint64_t>(value.count()) : 0);
+        } else {
+            return pc_duration(pc_seconds(std::chrono::duration<double>(value).count()));
+        }
+    }
+
+    static Given Read(pc_value value) { return std::chrono::duration_cast<Given>(FromNanoseconds(value.as.duration)); }
+};
+
+template <>
+struct Codec<uint64_t> {
+    static constexpr const char* name = "id";
+    static constexpr pc_type type = PC_ID;
+    static pc_value Write(uint64_t value) { return pc_id(value); }
+    static uint64_t Read(pc_value value) { return value.as.id; }
+};
+
+template <>
+struct Codec<const char*> {
+    static constexpr const char* name = "str";
+    static const char* Read(pc_value value) { return value.as.str; }
+};
+
+template <>
+struct Codec<std::string_view> : Codec<const char*> {};
+
+template <>
+struct Codec<std::string> : Codec<const char*> {};
+
+template <class T>
+pc_value Write(T value) {
+    return Codec<T>::Write(value);
+}
+
+template <class T>
+Result<T> Read(const Result<pc_value>& value) {
+    if (!value) return Result<>(value);
+    if (value->type != Codec<T>::type) {
+        return Result<>(PC_BAD_ARGUMENT, std::string("the value is no ") + Codec<T>::name);
+    }
+    return {PC_OK, Codec<T>::Read(*value)};
+}
+
+}  // namespace detail
+
+/// An engine's seconds, to the nearest nanosecond.
+inline Duration Seconds(double seconds) { return detail::FromNanoseconds(pc_seconds(seconds)); }
+
+}  // namespace playchart

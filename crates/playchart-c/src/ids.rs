@@ -1,0 +1,104 @@
+//! Ids that know their kind and their chart, so that a wrong one is an error rather than some other state.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use playchart::{EventId, InputId, StateId, VarId};
+
+use crate::status::Result;
+use crate::status::pc_status::{PC_BAD_ARGUMENT, PC_BAD_HANDLE};
+
+/// A state of one chart. Like every id, it stays good through reloads, and two are the same if their bits are.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct pc_state {
+    pub bits: u64,
+}
+
+/// An event of one chart.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct pc_event {
+    pub bits: u64,
+}
+
+/// An input or a variable of one chart.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct pc_var {
+    pub bits: u64,
+}
+
+pub enum Var {
+    Input(InputId),
+    Own(VarId),
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    State = 1,
+    Event,
+    Input,
+    Var,
+}
+
+const INDEX_BITS: u32 = 29;
+
+/// One loaded chart and all of its edits, which share their ids.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Lineage(u32);
+
+impl Lineage {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn stamp(self, kind: Kind, index: u32) -> u64 {
+        u64::from(self.0) << 32 | (kind as u64) << INDEX_BITS | u64::from(index)
+    }
+
+    fn index(self, kind: Kind, bits: u64, what: &str) -> Result<u32> {
+        let index = bits as u32 & ((1 << INDEX_BITS) - 1);
+        match bits {
+            _ if bits == self.stamp(kind, index) => Ok(index),
+            0 => Err(PC_BAD_HANDLE.because(format_args!("the {what} is null"))),
+            _ => Err(PC_BAD_HANDLE.because(format_args!("that is no {what} of this chart"))),
+        }
+    }
+
+    pub fn give_state(self, state: StateId) -> pc_state {
+        pc_state { bits: self.stamp(Kind::State, state.0) }
+    }
+
+    pub fn give_event(self, event: EventId) -> pc_event {
+        pc_event { bits: self.stamp(Kind::Event, event.0) }
+    }
+
+    pub fn give_var(self, var: Var) -> pc_var {
+        match var {
+            Var::Input(input) => pc_var { bits: self.stamp(Kind::Input, input.0) },
+            Var::Own(var) => pc_var { bits: self.stamp(Kind::Var, var.0) },
+        }
+    }
+
+    pub fn state(self, state: pc_state) -> Result<StateId> {
+        self.index(Kind::State, state.bits, "state").map(StateId)
+    }
+
+    pub fn event(self, event: pc_event) -> Result<EventId> {
+        self.index(Kind::Event, event.bits, "event").map(EventId)
+    }
+
+    pub fn var(self, var: pc_var) -> Result<Var> {
+        let is_input = var.bits as u32 >> INDEX_BITS == Kind::Input as u32;
+        let index = self.index(if is_input { Kind::Input } else { Kind::Var }, var.bits, "input or variable")?;
+        Ok(if is_input { Var::Input(InputId(index)) } else { Var::Own(VarId(index)) })
+    }
+
+    pub fn input(self, var: pc_var) -> Result<InputId> {
+        match self.var(var)? {
+            Var::Input(input) => Ok(input),
+            Var::Own(_) => Err(PC_BAD_ARGUMENT.because("only the chart writes a `var`; declare it as an `input`")),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The language's values, as C holds them.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::time::Duration;
+
+use playchart::Value;
+
+use crate::pointers::{append, items};
+use crate::status::Result;
+use crate::status::pc_status::PC_BAD_ARGUMENT;
+use pc_type::*;
+
+/// Which member of a `pc_payload` is in use.
+#[repr(i32)]
+#[derive(Clone, Copy)]
+pub enum pc_type {
+    PC_BOOL = 1,
+    PC_INT = 2,
+    PC_FLOAT = 3,
+    PC_DURATION = 4,
+    PC_ID = 5,
+    PC_STR = 6,
+}
+
+// C can put any bits in a `bool` or an enum, which `MaybeUninit` allows for. The header shows the bare type.
+
+/// A value without its type.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union pc_payload {
+    pub boolean: MaybeUninit<bool>,
+    pub integer: i32,
+    pub real: f32,
+    pub duration: u64,
+    pub id: u64,
+    /// Only in the values of a `pc_call`.
+    pub str: *const c_char,
+}
+
+/// A value of a chart.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct pc_value {
+    pub r#type: MaybeUninit<pc_type>,
+    pub r#as: pc_payload,
+}
+
+impl Default for pc_value {
+    fn default() -> Self {
+        Self { r#type: MaybeUninit::zeroed(), r#as: pc_payload { id: 0 } }
+    }
+}
+
+impl pc_value {
+    /// The bytes that `write` leaves alone are zero.
+    fn with(ty: pc_type, write: impl FnOnce(&mut pc_payload)) -> Self {
+        let mut value = Self { r#type: MaybeUninit::new(ty), ..Self::default() };
+        write(&mut value.r#as);
+        value
+    }
+
+    /// Text goes in `strings`, which has room for it.
+    pub fn new(value: Value<'_>, strings: &mut Vec<u8>) -> Self {
+        match value {
+            Value::Bool(value) => pc_bool(value),
+            Value::Int(value) => pc_int(value),
+            Value::Float(value) => pc_float(value),
+            Value::Duration(value) => pc_duration(value.as_nanos().try_into().unwrap_or(u64::MAX)),
+            Value::Id(value) => pc_id(value),
+            Value::Str(text) => Self::with(PC_STR, |payload| payload.str = append(strings, text)),
+            _ => Self::default(),
+        }
+    }
+
+    pub fn read(&self) -> Result<Value<'static>> {
+        // SAFETY: the tag and the `bool` are read as integers, and any bits are valid for the other members.
+        unsafe {
+            Ok(match self.r#type.as_ptr().cast::<i32>().read() {
+                tag if tag == PC_BOOL as i32 => Value::Bool(self.r#as.boolean.as_ptr().cast::<u8>().read() != 0),
+                tag if tag == PC_INT as i32 => Value::Int(self.r#as.integer),
+                tag if tag == PC_FLOAT as i32 => Value::Float(self.r#as.real),
+                tag if tag == PC_DURATION as i32 => Value::Duration(Duration::from_nanos(self.r#as.duration)),
+                tag if tag == PC_ID as i32 => Value::Id(self.r#as.id),
+                tag => return Err(PC_BAD_ARGUMENT.because(format_args!("a chart takes no value of type {tag}"))),
+            })
+        }
+    }
+}
+
+/// Lends an event's values, with no allocation unless there are many.
+pub unsafe fn with_values<T>(
+    values: *const pc_value,
+    count: usize,
+    borrow: impl FnOnce(&[Value<'_>]) -> Result<T>,
+) -> Result<T> {
+    // SAFETY: the crate's contract.
+    let given = unsafe { items(values, count, "values") }?;
+    let mut few = [Value::Bool(false); 8];
+    let Some(few) = few.get_mut(..count) else {
+        return borrow(&given.iter().map(pc_value::read).collect::<Result<Vec<_>>>()?);
+    };
+    for (place, value) in few.iter_mut().zip(given) {
+        *place = value.read()?;
+    }
+    borrow(few)
+}
+
+/// A `bool`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_bool(value: bool) -> pc_value {
+    pc_value::with(PC_BOOL, |payload| payload.boolean = MaybeUninit::new(value))
+}
+
+/// An `int`, which is also taken where a `float` is declared.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_int(value: i32) -> pc_value {
+    pc_value::with(PC_INT, |payload| payload.integer = value)
+}
+
+/// A `float`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_float(value: f32) -> pc_value {
+    pc_value::with(PC_FLOAT, |payload| payload.real = value)
+}
+
+/// A `duration`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_duration(nanoseconds: u64) -> pc_value {
+    pc_value::with(PC_DURATION, |payload| payload.duration = nanoseconds)
+}
+
+/// An `id`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_id(value: u64) -> pc_value {
+    pc_value::with(PC_ID, |payload| payload.id = value)
+}
+
+/// An engine's seconds, to the nearest nanosecond. Zero for a negative number or a NaN.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_seconds(seconds: f64) -> u64 {
+    (seconds * 1e9).round() as u64
+}

@@ -1,0 +1,227 @@
+// The C++ wrapper, and through it all that the C interface does when it is used rightly.
+
+#include <playchart.hpp>
+
+#include "expect.h"
+
+using namespace playchart;
+using namespace std::chrono_literals;
+
+static std::string heard;
+static std::string Heard() { return std::exchange(heard, ""); }
+
+static Chart Parse(const char* text) {
+    auto chart = Chart::Parse(text);
+    EXPECT(chart);
+    return std::move(*chart);
+}
+
+template <class Owner>
+static auto AwaitEdit(Owner& owner) {
+    auto edit = owner.Reload();
+    for (int frames = 0; edit && !*edit && next_frame(&frames);) edit = owner.Reload();
+    return edit;
+}
+
+class Logged : public State {
+public:
+    explicit Logged(std::string name) : name_(std::move(name)) {}
+    ~Logged() override { Say("~"); }
+    void Enter() override { Say("+"); }
+    void Exit() override { Say("-"); }
+    void Suspend() override { Say("z"); }
+    void Resume() override { Say("^"); }
+
+    void Update(Machine& machine, Duration dt) override {
+        Say("u" + std::to_string(dt.count()));
+        if (sends) EXPECT(machine.Send(std::exchange(sends, nullptr)));
+    }
+
+    bool HandleEvent(Machine&, const Event& event) override {
+        Say("?");
+        return event.id == blocks && *event.Get<int>(0) < 5;
+    }
+
+    const char* sends = nullptr;
+    EventId blocks{};
+
+private:
+    void Say(const std::string& what) { heard += what + name_ + " "; }
+    std::string name_;
+};
+
+static void LambdasTakeAndGiveEveryType() {
+    const Chart chart = Parse(R"(chart All {
+        event Go(b: bool, i: int, f: float, d: duration, who: id); var speed: float; var wait: duration; input on: bool;
+        action all(b: bool, i: int, f: float, d: duration, who: id, a: str, z: str);
+        query speed_of(who: id) -> float; query delay() -> duration;
+        on Go(b, i, f, d, who) { all(b, i, f, d, who, "é", "a longer text"); speed = speed_of(who); wait = delay(); }
+    })");
+    int calls = 0;
+    Bindings bindings;
+    bindings.On("all", [&](bool b, int i, float f, Duration d, uint64_t who, std::string_view a, const std::string& z) {
+        calls += b && i == -3 && f == 0.5f && d == 2ms && who == UINT64_MAX && a == "é" && z == "a longer text";
+    });
+    bindings.On("speed_of", [](uint64_t who) { return who == UINT64_MAX ? 1.5f : 0.0f; });
+    EXPECT(Machine::Create(chart, bindings).Code() == PC_UNBOUND);
+    bindings.On("delay", [count = 0]() mutable { return ++count * 1s; });
+
+    Machine machine = *Machine::Create(chart, bindings);
+    for (int round = 0; round < 2; ++round) EXPECT(*machine.Send("Go", true, -3, 0.5, 2ms, UINT64_MAX) == PC_HANDLED);
+    EXPECT(calls == 2 && *machine.Get<float>("speed") == 1.5f && *machine.Get<Duration>("wait") == 2s);
+    EXPECT(machine.Get<int>("speed").Code() == PC_BAD_ARGUMENT);
+    EXPECT(!machine.Get<bool>("on") && machine.Set("on", true) && machine.Get<bool>("on"));
+    EXPECT(strstr(machine.Send("Og").Message(), "no event `Og`"));
+    EXPECT(Seconds(0.25) == 250ms && Seconds(-1) == 0s && Seconds(1e30) == Duration::max());
+}
+
+static const char* const KNIGHT = R"(chart Knight {
+    event Run, Hit(damage: int), Later buffer 1s, Die; on Die -> Dead;
+    state Ground { on Hit -> push Stun; state Idle { on Run if false; on Run -> Moving; } state Moving; }
+    state Stun { after 10ms -> pop; }
+    final Dead;
+})";
+
+static void StateObjectsFollowTheChart() {
+    {
+        Machine machine = *Machine::Create(Parse(KNIGHT));
+        Logged* const ground = *machine.Attach<Logged>("Ground", "G");
+        Logged* const idle = *machine.Attach<Logged>("Idle", "I");
+        EXPECT(machine.Attach<State>("Idle").Code() == PC_BAD_ARGUMENT);
+        EXPECT(machine.Attach<State>("Idel").Code() == PC_NOT_FOUND);
+
+        idle->blocks = *machine.CurrentChart().FindEvent("Hit");
+        EXPECT(*machine.Send("Hit", 1) == PC_HANDLED && Heard() == "+G +I ?I ");
+        EXPECT(machine.Tick(7ns) && Heard() == "u7G u7I ");
+        EXPECT(machine.Send("Hit", 9) && Heard() == "?I ?G zI zG ");
+        EXPECT(machine.Tick(1ns) && Heard().empty());
+
+        Machine moved = std::move(machine);
+        EXPECT(machine.Tick(1s).Code() == PC_BAD_HANDLE && machine.Send("Run").Code() == PC_BAD_HANDLE);
+        ground->sends = "Run";
+        EXPECT(moved.Tick(10ms) && Heard() == "^G ^I u10000000G ?I ?G -I ");
+        EXPECT(moved.Attach<Logged>("Moving", "M") && Heard() == "+M ");
+        EXPECT(moved.Stop() && Heard() == "-M -G " && *moved.Phase() == PC_STOPPED);
+    }
+    EXPECT(Heard().size() == strlen("~G ~I ~M "));
+}
+
+static void ObserversHearWhatTheyAskFor() {
+    Machine machine = *Machine::Create(Parse(KNIGHT));
+    const auto log = [](const pc_note& note) { heard += std::string(note.name) + "=" + note.text + ";"; };
+    EXPECT(machine.Attach<State>("Idle") && machine.Observe(PC_NOTE_SKIPPED | PC_NOTE_HELD | PC_NOTE_FINISHED, log));
+    EXPECT(machine.Send("Run") && Heard() == "Idle=skip Idle on Run (line 3): its condition is false;");
+    EXPECT(*machine.Send("Later") == PC_HELD && Heard() == "Later=held Later;");
+    EXPECT(machine.Active()->size() == 2 && *machine.CurrentChart().Name(machine.Active()->back()) == "Moving");
+    EXPECT(machine.Send("Die") && Heard() == "=finished;" && *machine.Phase() == PC_FINISHED);
+    EXPECT(machine.Observe(PC_NOTE_ENTER, nullptr) && machine.Start() && Heard().empty());
+}
+
+static void ACallbackCannotCallItsMachineButMayDestroyIt() {
+    std::optional<Machine> machine;
+    Bindings bindings;
+    bindings.On("boom", [&, name = std::string(100, 'x')] {
+        if (machine) {
+            EXPECT(machine->Tick(1s).Code() == PC_BUSY && machine->Attach<State>("A").Code() == PC_BUSY);
+            EXPECT(machine->Observe(0, nullptr).Code() == PC_BUSY && machine->Send("Go").Code() == PC_BUSY);
+        }
+        machine.reset();
+        heard += name[99];
+    });
+    const Chart chart = Parse("chart Bomb { event Go; action boom(); on Go { boom(); boom(); } state A; }");
+    machine = *Machine::Create(chart, bindings);
+    const pc_machine handle = machine->Handle();
+    EXPECT(machine->Send("Go") && Heard() == "xx" && pc_machine_start(handle) == PC_BAD_HANDLE);
+}
+
+static void SavesAndCopiesRestoreAMachine() {
+    const Chart chart = Parse(KNIGHT);
+    Machine machine = *Machine::Create(chart), snapshot = *Machine::Create(Parse(KNIGHT));
+    EXPECT(machine.Send("Hit", 1) && snapshot.CopyFrom(machine) && snapshot.Is("Stun"));
+    const uint64_t checksum = *machine.Checksum();
+    for (const pc_format format : {PC_BINARY, PC_JSON}) {
+        const auto save = machine.Save(format);
+        EXPECT(save && (save->front() == '{') == (format == PC_JSON));
+        EXPECT(machine.Tick(1s) && machine.Is("Idle") && *machine.Checksum() != checksum);
+        const auto report = machine.Load(*save);
+        EXPECT(report && report->empty() && *machine.Checksum() == checksum);
+    }
+    EXPECT(machine.Goto("Moving") && machine.CopyFrom(snapshot) && *machine.Checksum() == checksum);
+    EXPECT(Machine::Create(Parse("chart Other { state A; }"))->Load(*machine.Save()).Code() == PC_BAD_SAVE);
+    EXPECT(Crowd::Create(chart)->Load(*machine.Save()).Code() == PC_BAD_SAVE);
+}
+
+static void EditsReachMachinesCrowdsAndStateObjects() {
+    write_file("lamp.chart", "chart Lamp { event Flip; state Off { on Flip -> On; } state On; }");
+    const Chart chart = *Chart::Load("lamp.chart");
+    const StateId on = *chart.FindState("On");
+    Machine machine = *Machine::Create(chart);
+    Crowd crowd = *Crowd::Create(chart);
+    const Agent agent = *crowd.Spawn();
+    EXPECT(machine.Send("Flip") && crowd.Send(agent, "Flip") && machine.Attach<Logged>("On", "L") && Heard() == "+L ");
+    EXPECT(machine.Reload() && !*machine.Reload());
+
+    write_file("lamp.chart", "chart Lamp { state ");
+    EXPECT(AwaitEdit(machine).Code() == PC_BAD_CHART && machine.Is(on));
+    write_file("lamp.chart", "chart Lamp { action hum(); state On { enter { hum(); } } }");
+    EXPECT(AwaitEdit(machine).Code() == PC_UNBOUND && machine.Is(on));
+    write_file("lamp.chart", "chart Lamp { event Cut, Flip; state Lit was On { on Cut -> Off; } state Off; }");
+    EXPECT(strstr(AwaitEdit(machine)->value_or("").c_str(), "renamed") && *AwaitEdit(crowd));
+    EXPECT(machine.Is(on) && machine.Is("Lit") && crowd.Is(agent, "Lit"));
+    EXPECT(machine.Send("Cut") && Heard() == "?L -L ");
+
+    const Chart other = Parse("chart Lamp { state Lit; }");
+    EXPECT(strstr(machine.Migrate(other)->c_str(), "`Off`") && Heard() == "+L ");
+    EXPECT(machine.Tick(1ns) && Heard() == "u1L " && machine.Is(on).Code() == PC_BAD_HANDLE);
+    EXPECT(crowd.Migrate(other) && crowd.Is(agent, *other.FindState("Lit")));
+    remove("lamp.chart");
+}
+
+static void CrowdsTellTheirAgentsApart() {
+    const Chart chart = Parse(R"(chart Sheep {
+        event Bark(loudness: int); input scared: bool; var roll: int; action run(dt: duration);
+        on Bark(loudness) { roll = random(0, loudness); }
+        state Graze { when scared -> Flee; } state Flee { update { run(dt); } }
+    })");
+    Duration ran[3] = {};
+    const auto bindings = Bindings().On("run", [&](Agent agent, Duration dt) { ran[Index(agent)] += dt; });
+    Crowd flock = *Crowd::Create(chart, bindings), twin = *Crowd::Create(chart, bindings);
+    const Agent sheep[] = {*flock.Spawn(), *flock.Spawn(), *flock.Spawn()};
+    EXPECT(*flock.Phase(sheep[0]) == PC_UNSTARTED && flock.Set(sheep[1], "scared", true) && flock.Tick(1s));
+    EXPECT(flock.Goto(sheep[2], "Flee") && flock.Set(sheep[2], "scared", true) && flock.Tick(1s));
+    EXPECT(ran[0] == 0s && ran[1] == 2s && ran[2] == 1s);
+    EXPECT(flock.AgentsIn("Flee")->size() == 2 && flock.AgentsIn("Graze")->at(0).id == sheep[0].id);
+
+    EXPECT(flock.Seed(sheep[0], 5) && flock.Seed(sheep[1], 5) && flock.Broadcast("Bark", 1000000));
+    const auto roll = [&](int at) { return *flock.Get<int>(sheep[at], "roll"); };
+    EXPECT(roll(0) == roll(1) && roll(0) != roll(2));
+
+    EXPECT(twin.Load(*flock.Save()) && *twin.Checksum() == *flock.Checksum());
+    EXPECT(twin.Is(sheep[1], "Flee").Code() == PC_BAD_HANDLE && twin.Is({twin.Handle(), sheep[1].id}, "Flee"));
+
+    EXPECT(flock.Observe(PC_NOTE_EXIT, [&](const pc_note& note) {
+        EXPECT(note.agent.crowd.bits == flock.Handle().bits);
+        heard += note.name + std::to_string(Index(note.agent));
+    }));
+    EXPECT(flock.Despawn(sheep[2]) && flock.Stop(sheep[0]) && Heard() == "Flee2Graze0" && flock.Agents()->size() == 2);
+    EXPECT(flock.Active(sheep[0])->empty() && flock.Start(sheep[0]) && flock.Active(sheep[0])->size() == 1);
+    EXPECT(flock.CopyFrom(twin) && flock.Is(sheep[2], "Flee"));
+}
+
+static void AnyNumberOfStatesCanBeActive() {
+    std::string text = "chart Wide { parallel All {";
+    for (int at = 0; at < 40; ++at) text += " state S" + std::to_string(at) + ";";
+    Machine machine = *Machine::Create(Parse((text + "} }").c_str()));
+    EXPECT(machine.Attach<Logged>("S39", "S") && machine.Tick(1ns) && Heard() == "+S u1S ");
+}
+
+int main() {
+    for (const auto test : {LambdasTakeAndGiveEveryType, StateObjectsFollowTheChart, ObserversHearWhatTheyAskFor,
+                            ACallbackCannotCallItsMachineButMayDestroyIt, SavesAndCopiesRestoreAMachine,
+                            EditsReachMachinesCrowdsAndStateObjects, CrowdsTellTheirAgentsApart,
+                            AnyNumberOfStatesCanBeActive}) {
+        heard.clear();
+        test();
+    }
+    return failures != 0;
+}
