@@ -78,7 +78,8 @@ pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
     with_deep_stack(|| analyze(origin).map(|model| assemble(&model)))
 }
 
-fn assemble(model: &Model) -> Image {
+/// Compiles a model for the interpreter. The deepest charts need more stack for this than a thread usually has.
+pub fn assemble(model: &Model) -> Image {
     let plan = lower::lower(model);
     let bare = specialize(&plan, Signals::Removed);
     Image::new(plan, &bare)

@@ -12,7 +12,7 @@ use crate::source::{Source, Span};
 pub use crate::syntax::ast::{HookKind, PromiseKind, StateKind};
 
 /// A chart with no errors. Ids index its lists.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     /// In written order; the chart itself is first.
     pub states: Vec<State>,
@@ -43,7 +43,7 @@ pub struct Model {
 }
 
 /// What checking saw that the rest of a model does not show. Each list is in no order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Remarks {
     /// The `int` divisions whose remainder would have counted, once for each use.
     pub lost_fractions: Vec<Span>,
@@ -63,7 +63,7 @@ pub struct Name {
 }
 
 /// A state, or the chart itself.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct State {
     /// Its name.
     pub name: Name,
@@ -96,7 +96,7 @@ pub struct State {
 }
 
 /// An event.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Event {
     /// Its name.
     pub name: Name,
@@ -109,7 +109,7 @@ pub struct Event {
 }
 
 /// An action or a query.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     /// Its name.
     pub name: Name,
@@ -122,7 +122,7 @@ pub struct Function {
 }
 
 /// A value that the game writes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Input {
     /// Its name.
     pub name: Name,
@@ -144,7 +144,7 @@ pub struct Bounds {
 }
 
 /// A value that the chart writes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Var {
     /// Its name.
     pub name: Name,
@@ -157,7 +157,7 @@ pub struct Var {
 }
 
 /// How a state picks a child.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Initial {
     /// Its first, or all of its regions.
     First,
@@ -181,7 +181,7 @@ pub struct History {
 }
 
 /// A rule.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rule {
     /// The state in which it is written.
     pub source: StateId,
@@ -206,7 +206,7 @@ pub struct Rule {
 }
 
 /// What sets a rule off.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Trigger {
     /// Any of these events, ascending.
     On(Vec<EventId>),
@@ -221,7 +221,7 @@ pub enum Trigger {
 }
 
 /// A rule's move.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Move {
     /// Exits this state and resumes the one under it.
     Pop(StateId),
@@ -232,7 +232,7 @@ pub enum Move {
 }
 
 /// Where a move goes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Target {
     /// The state.
     pub state: StateId,
@@ -243,7 +243,7 @@ pub struct Target {
 }
 
 /// A statement.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Stmt {
     /// Writes a variable; `+=` and its like are spelled out.
     Assign(VarId, Expr),
@@ -343,6 +343,15 @@ impl Move {
         match self {
             Self::Pop(_) => &[],
             Self::Push(target) => std::slice::from_ref(target),
+            Self::Go(targets, _) => targets,
+        }
+    }
+
+    /// The same, to be changed.
+    pub fn targets_mut(&mut self) -> &mut [Target] {
+        match self {
+            Self::Pop(_) => &mut [],
+            Self::Push(target) => std::slice::from_mut(target),
             Self::Go(targets, _) => targets,
         }
     }

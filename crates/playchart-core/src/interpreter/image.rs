@@ -31,7 +31,8 @@ pub struct Image {
     /// The chart's constants.
     pub constants: Vec<Constant>,
     pub(super) strings: Vec<String>,
-    needs: Needs,
+    /// The parts of the run time that it uses.
+    pub needs: Needs,
     slots: Vec<Slot>,
     /// The register of the first slot.
     pub(super) base: usize,

@@ -186,6 +186,16 @@ pub fn set_input<T: Word>(slot: &mut T, value: T, phase: &mut Phase) -> bool {
     stale
 }
 
+/// Settles a running machine, as a call does first after a changed input.
+pub fn settle<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+) -> Result<(), Fault> {
+    Call::new(chart, data, work, game).guarded(Call::settle)
+}
+
 /// Takes a `force` move and settles.
 pub fn goto<B: Plays<G>, G: ?Sized>(
     chart: &B,

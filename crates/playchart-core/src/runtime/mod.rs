@@ -16,7 +16,7 @@ mod tick;
 
 pub use backend::{Backend, Entry, Needs, Phase, Plays, Verdict, View};
 pub(crate) use calls::begin;
-pub use calls::{goto, send, set_input, start, stop};
+pub use calls::{goto, send, set_input, settle, start, stop};
 pub use choice::Choice;
 pub use clock::Clock;
 pub(crate) use clock::{now, set_time};
