@@ -9,6 +9,8 @@ pub enum Failure {
     Error = 1,
     /// A wrong command line.
     Usage = 2,
+    /// A `verify` that has neither a proof nor a counterexample.
+    NoVerdict = 3,
 }
 
 impl From<Failure> for ExitCode {

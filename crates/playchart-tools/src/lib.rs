@@ -13,6 +13,7 @@ mod format;
 pub mod import;
 pub mod lint;
 pub mod transcript;
+pub mod verify;
 
 pub use format::format;
 pub use lint::lint;

@@ -10,6 +10,7 @@ mod lsp;
 mod new;
 mod run;
 mod test;
+mod verify;
 
 use crate::failure::Failure;
 
@@ -25,6 +26,8 @@ pub enum Command {
     Check(check::Check),
     /// Say what an edit to a chart would do to the saves that players have
     Diff(diff::Diff),
+    /// Prove a chart's promises and that it always settles, or print a play that breaks one
+    Verify(verify::Verify),
     /// Give charts the standard layout
     Fmt(fmt::Fmt),
     /// Serve an editor, as a language server on standard input and output
@@ -45,6 +48,7 @@ impl Command {
             Self::Test(command) => command.execute(),
             Self::Check(command) => command.execute(),
             Self::Diff(command) => command.execute(),
+            Self::Verify(command) => command.execute(),
             Self::Fmt(command) => command.execute(),
             Self::Lsp(command) => command.execute(),
             Self::Draw(command) => command.execute(),

@@ -16,4 +16,5 @@ mod streams;
 mod test;
 mod transcripts;
 mod update;
+mod verify;
 mod watch;

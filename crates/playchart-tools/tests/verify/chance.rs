@@ -1,0 +1,49 @@
+//! Draws, and the seeds that give them.
+
+use crate::support::{counterexample, ends_with, proved, unknown};
+
+#[test]
+fn every_outcome_is_tried_and_gets_a_seed() {
+    let roll = |drawn, claim| format!("event Roll; var n: int; on Roll {{ n = {drawn}; }} always {claim};");
+    ends_with(&roll("random(1, 1000000000)", "n != 123456789"), "123456789");
+    ends_with(&roll("random(1, 20) + random(1, 20) + random(1, 20)", "n != 60"), "60");
+    proved(&roll("random(1, 6) + random(1, 6)", "n <= 12 && n != 1"));
+}
+
+#[test]
+fn draws_that_nothing_reads_still_count_toward_a_seed() {
+    let items = "action play(clip: int); var tint: float = random(0.0, 1.0); var n: int;
+        enter { play(random(1, 3)); if random(0, 1) == 1 { play(random(1, 9)); } n = random(1, 5000); }
+        always n != 4321;";
+    ends_with(items, "4321");
+}
+
+#[test]
+fn a_child_is_drawn_only_if_it_has_weight() {
+    let pick = |weight| {
+        format!("initial random {{ A: 1000, B: {weight}, C: 1 }}; state A; state B; state C; always !active(B);")
+    };
+    ends_with(&pick("0.01"), "B");
+    proved(&pick("0"));
+    proved(&pick("-1"));
+}
+
+#[test]
+fn timers_of_random_length_are_covered() {
+    let guard = |rest| {
+        format!("state Rest {{ after random(1s, 2s) -> Walk; {rest} }} state Walk {{ after random(1s, 3s) -> Rest; }}")
+    };
+    proved(&guard("reachable active(Walk);"));
+    ends_with(&guard("always time < 1.9s;"), "Rest");
+    let pair = "parallel P {
+        state L { state A { after random(100ms, 200ms) -> B; } state B; }
+        state R { state X { after random(100ms, 200ms) -> Y; } state Y; }
+    } always !(active(B) && active(X));";
+    assert!(counterexample(pair).transcript.contains("\nseed "));
+}
+
+#[test]
+fn luck_that_no_seed_was_found_for_is_no_proof() {
+    let items = "var a: int = random(1, 2000000000); var b: int = random(1, 2000000000); always a != 5 || b != 6;";
+    unknown(items, "no seed was found");
+}
