@@ -76,3 +76,15 @@ fn an_input_that_nothing_has_read_yet_may_have_any_value() {
         state Trap; state Out;";
     unknown(items, "an input that the chart has not read");
 }
+
+#[test]
+fn a_number_that_can_be_worn_down_runs_out() {
+    let boss = |rest| {
+        format!(
+            "event Hit(damage: int in 0..3); var hp: int = 1000000; reachable active(Dead);
+            state Alive {{ on Hit(damage) {{ hp -= damage; {rest} }} when hp <= 0 -> Dead; }} state Dead;"
+        )
+    };
+    proved(&boss(""));
+    unknown(&boss("hp += 3;"), "stopped the search");
+}

@@ -161,7 +161,8 @@ impl Graph {
     /// of them.
     ///
     /// A rough clock may seem to stay as it is for ever, but a real one does not. So a set of snapshots counts too if a
-    /// player can keep one clock running in it for as long as no run leads to a snapshot that counts already.
+    /// player can keep one clock running in it for as long as no run leads to a snapshot that counts already. The same
+    /// goes for a rough `int` that a player can keep rising or falling.
     pub fn sure(&self, promise: usize, sources: &Sources, budget: &Budget) -> Vec<bool> {
         let meets = self.labels_where(|label| label.met.contains(&promise));
         let mut game =

@@ -159,7 +159,9 @@ impl<'a> Blurrer<'a> {
         *value = match (self.term(value), sink, Place::written_by(sink)) {
             (term, _, Some(place)) if self.lens.is_rough(place) => {
                 let (Rough { formula, args, .. }, partition) = (term.into_rough(), self.partition(place));
-                self.ask(Site::Store { formula, partition }, args, place.ty(&self.study.model))
+                let is_step = matches!(value, Expr::Chain(first, links)
+                    if Place::read_by(first, context) == Some(place) && matches!(links[..], [(Op::IntAdd | Op::IntSub, _)]));
+                self.ask(Site::Store { formula, partition, place, is_step }, args, place.ty(&self.study.model))
             }
             (Term::Exact(length, _), Sink::Length(Some(_)), _) if self.timing.fixed(&length).is_some() => length,
             (term, Sink::Length(_), _) if self.lens.time == Time::Rough => self.length(term.into_rough()),

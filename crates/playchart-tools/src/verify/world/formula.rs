@@ -4,7 +4,7 @@ use playchart_compiler::model::Expr;
 use playchart_core::ops::Op;
 use playchart_core::plan::{Kind, Range};
 
-use crate::verify::numbers::{Partition, Span};
+use crate::verify::numbers::{Partition, Span, every, rank_of};
 
 /// One step on a stack of spans.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,4 +103,20 @@ pub(super) fn evaluate(formula: &[Operation], args: &[u64], partitions: &[Partit
         };
         stack.push(span);
     }
+}
+
+/// For a formula that adds to an `int` or subtracts from it: whether that surely rises, or surely falls.
+pub(super) fn rises(
+    formula: &[Operation],
+    args: &[u64],
+    partitions: &[Partition],
+    stack: &mut Vec<Span>,
+) -> Option<bool> {
+    let (last, operands) = formula.split_last()?;
+    evaluate(operands, args, partitions, stack);
+    let (old, step, zero, all) = (stack[0].ranks?, stack[1].ranks?, rank_of(Kind::Int, 0), every(Kind::Int));
+    let is_positive = (step.low > zero || step.high < zero).then_some(step.low > zero)?;
+    let rises = is_positive == (*last == Operation::Binary(Op::IntAdd));
+    // At the end of its range an `int` stays where it is.
+    (if rises { old.high < all.high } else { old.low > all.low }).then_some(rises)
 }

@@ -82,7 +82,8 @@ pub(super) struct World<'a> {
     pub key: Vec<u8>,
     /// That of the last run.
     pub call: Call,
-    /// What has gone on running toward its end in the last run of rough time: clocks, and the tick itself.
+    /// What has gone on toward its end in the last run, and cannot do so for ever, each by a number of its own: a clock,
+    /// a tick of no fixed length, or a rough `int` that rises or falls.
     pub still_running: Vec<usize>,
     /// Whether some tick of rough time may have passed too many deadlines.
     pub may_be_hasty: bool,
@@ -235,6 +236,9 @@ impl<'a> World<'a> {
         if self.lens.time != Time::Exact && self.call.action == Action::Tick {
             layout.clocks.still_running(&self.written, &to.words, |at| self.still_running.push(at));
         }
+        let course =
+            |&(var, rises): &(VarId, Option<bool>)| Some(layout.clocks.end + 1 + 2 * var.index() + usize::from(rises?));
+        self.still_running.extend(oracle.courses.iter().filter_map(course));
         let is_brief = layout.clocks.round(to);
         if let (Stage::Ticking { .. }, Stage::Ticking { brief_steps, .. }) = (self.from.stage, &mut to.stage) {
             self.still_running.push(layout.clocks.end);

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use playchart_core::outline::VarId;
 use playchart_core::plan::{Kind, Range};
 use playchart_core::{Call, Host, Signature, Type, Value, Word};
 
 use super::clocks::rough_length;
 use super::draws::Draws;
-use super::formula::{Operation, evaluate};
+use super::formula::{Operation, evaluate, rises};
 use super::rig::{Findings, Witness};
 use super::trail::Trail;
 use crate::verify::numbers::{NAN, Partition, Span, example, word_at};
@@ -34,10 +35,12 @@ pub(super) enum Site {
         identity: Option<usize>,
         reads_var: bool,
     },
-    /// Gives a value for a rough place.
+    /// Gives a value for a rough place. A step adds to an `int` or subtracts from it.
     Store {
         formula: Vec<Operation>,
         partition: usize,
+        place: Place,
+        is_step: bool,
     },
     /// Gives the length of a rough timer.
     Length {
@@ -77,6 +80,8 @@ pub(in crate::verify) struct Oracle<'a> {
     pub has_sampled: bool,
     /// What any run has taken a sample of.
     pub sampled: BTreeSet<Place>,
+    /// The rough variables that this run has written: `true` if each time surely higher, `false` if surely lower.
+    pub courses: Vec<(VarId, Option<bool>)>,
     orders: Vec<Order>,
     picked: u64,
     args: Vec<u64>,
@@ -97,6 +102,7 @@ impl<'a> Oracle<'a> {
             has_old_inputs: false,
             has_sampled: false,
             sampled: BTreeSet::new(),
+            courses: Vec::new(),
             orders: Vec::new(),
             picked: 0,
             args: Vec::new(),
@@ -108,6 +114,7 @@ impl<'a> Oracle<'a> {
     pub(super) fn begin(&mut self) {
         self.draws.clear();
         self.findings.clear();
+        self.courses.clear();
         self.orders.clear();
         self.has_sampled = false;
     }
@@ -175,10 +182,17 @@ impl<'a> Oracle<'a> {
                 self.orders.extend(identity.map(|identity| Order { identity, args: args.clone(), reads_var, word }));
                 return word;
             }
-            Site::Store { formula, partition } => {
+            &Site::Store { ref formula, partition, place, is_step } => {
+                if let Place::Var(var) = place {
+                    let rises = is_step.then(|| rises(formula, args, partitions, spans)).flatten();
+                    match self.courses.iter_mut().find(|course| course.0 == var) {
+                        Some(course) => course.1 = course.1.filter(|&so_far| Some(so_far) == rises),
+                        None => self.courses.push((var, rises)),
+                    }
+                }
                 self.orders.retain(|order| !order.reads_var);
                 evaluate(formula, args, partitions, spans);
-                let partition = &partitions[*partition];
+                let partition = &partitions[partition];
                 let class = guess_class(partition, spans[0], trail);
                 return class.map_or(word_at(Kind::Float, NAN), |class| example(partition.kind, class));
             }
