@@ -9,7 +9,7 @@ mod xstate;
 
 use std::hint::black_box;
 
-use playchart::{Chart, EventId, Machine};
+use playchart::{Chart, Fault, Machine, Outcome};
 use playchart_generator::Dice;
 
 use crate::checksum::Checksum;
@@ -68,30 +68,20 @@ impl chart::Game for Checksum {
     }
 }
 
-impl Player for (chart::Machine, Checksum) {
-    type Event = Event;
-
-    #[inline(always)]
-    fn handle(&mut self, event: Event) {
-        self.0.send(event, &mut self.1).expect("no fault");
+/// Ours can fail, so the call that is not inlined gives a result, and the loop checks it.
+fn sending<'a, M: 'a, E: Copy>(
+    machine: M,
+    events: &'a [E],
+    send: impl Fn(&mut M, E, &mut Checksum) -> Result<Outcome, Fault> + Copy + 'a,
+) -> Box<dyn Contestant + 'a> {
+    #[inline(never)]
+    fn call<M, E, R>(player: &mut (M, Checksum), event: E, send: impl Fn(&mut M, E, &mut Checksum) -> R) -> R {
+        send(&mut player.0, event, &mut player.1)
     }
-
-    fn checksum(&self) -> Checksum {
-        self.1
-    }
-}
-
-impl Player for (Machine, Checksum) {
-    type Event = EventId;
-
-    #[inline(always)]
-    fn handle(&mut self, event: EventId) {
-        self.0.send(event, &[], &mut self.1).expect("no fault");
-    }
-
-    fn checksum(&self) -> Checksum {
-        self.1
-    }
+    let round = move |player: &mut _, _| {
+        black_box(events).iter().for_each(|&event| _ = call(player, event, send).expect("no fault"));
+    };
+    contestant((machine, Checksum(0)), round, |player| player.1.0.into())
 }
 
 pub fn run(settings: &Settings, with_xstate: bool, figures: &mut Figures) -> Result<(), String> {
@@ -109,10 +99,13 @@ pub fn run(settings: &Settings, with_xstate: bool, figures: &mut Figures) -> Res
             ("match, state first", playing(by_hand::StateFirst::<0>::new(), events)),
             ("match, a copy", playing(by_hand::StateFirst::<1>::new(), events)),
             ("match, event first", playing(by_hand::EventFirst::new(), events)),
-            ("chart!", playing((chart::Machine::new(), Checksum(0)), events)),
+            ("chart!", sending(chart::Machine::new(), events, |machine, event, game| machine.send(event, game))),
             ("statig", playing(with_statig::new(), events)),
             ("stateforward-sml", playing(with_sml::new(), events)),
-            ("interpreter", playing((Machine::new(&chart), Checksum(0)), &loaded_events)),
+            (
+                "interpreter",
+                sending(Machine::new(&chart), &loaded_events, |machine, id, host| machine.send(id, &[], host)),
+            ),
             ("Box<dyn State>", playing(boxed::Boxed::new(), events)),
             ("State objects", playing(objects::new(), events)),
         ];
