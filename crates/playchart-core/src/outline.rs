@@ -86,6 +86,8 @@ pub struct StateInfo {
     pub is_parallel: bool,
     /// Whether it is `final`.
     pub is_final: bool,
+    /// The child that it enters when it has no history, unless that is worked out each time.
+    pub initial: Option<StateId>,
     /// The state around it. The chart is its own parent.
     pub parent: StateId,
     /// The last state inside it, or itself: a subtree is a range of ids.

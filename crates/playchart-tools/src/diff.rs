@@ -1,6 +1,6 @@
 //! What an edit to a chart would do to saves.
 
-use playchart::{Error, EventId, Migration};
+use playchart::{Error, Migration};
 use playchart_compiler::model::Model;
 use playchart_compiler::outline;
 
@@ -9,9 +9,7 @@ use playchart_compiler::outline;
 /// # Errors
 /// If `new` would refuse those saves as another chart's.
 pub fn diff(old: &Model, new: &Model) -> Result<Migration, Error> {
-    let waiting = events_that_wait(old);
-    let can_wait = |event: EventId| waiting[event.index()];
-    playchart_core::save::diff(&outline(old), &outline(new), can_wait, events_that_wait(new).contains(&true))
+    playchart_core::save::diff((&outline(old), &events_that_wait(old)), (&outline(new), &events_that_wait(new)))
 }
 
 fn events_that_wait(model: &Model) -> Vec<bool> {

@@ -182,6 +182,9 @@ impl Machine {
     /// machine is then as it was.
     pub fn load<H: Host + ?Sized>(&mut self, save: &Save, host: &mut H) -> Result<Migration, Error> {
         self.ensure_bound(host).map_err(|fault| self.explain(fault))?;
+        if save.may_overflow(self.chart.bound()) {
+            self.chart = self.chart.with_room();
+        }
         save::load((self.chart.bound(), &mut self.memory, &mut self.scratch), self.chart.image().memory(), save, host)
     }
 
@@ -197,6 +200,10 @@ impl Machine {
     /// # Errors
     /// Once for each edit that has a mistake or that the host does not fit. The old chart then runs on.
     pub fn reload<H: Host + ?Sized>(&mut self, host: &mut H) -> Result<Option<Migration>, Error> {
+        // The edit must still be news once a load has cured the machine.
+        if self.status() == Status::Poisoned {
+            return Err(self.explain(Fault::Poisoned));
+        }
         self.chart.next_edit(host)?.map(|chart| self.migrate(&chart, host)).transpose()
     }
 
@@ -205,7 +212,7 @@ impl Machine {
     /// # Errors
     /// If the host does not fit that chart, or the machine is poisoned. It is then as it was.
     pub fn migrate<H: Host + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Result<Migration, Error> {
-        let mut new = Self::new(&chart.bind(host)?);
+        let mut new = Self::new(&chart.bind(host)?.after(self.chart.bound()));
         // The old chart runs hooks only if it has run before, and then it is bound.
         let old = (self.chart.bound(), &mut self.memory, &mut self.scratch);
         let migration = save::migrate(old, (new.chart.bound(), &mut new.memory, &mut new.scratch), host)?;

@@ -33,10 +33,10 @@ impl Printer<'_> {
     pub(super) fn outline(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let outline = &self.plan.outline;
         let states = outline.states.iter().map(|state| {
-            let StateInfo { is_parallel, is_final, parent, last, cell, kept, .. } = state;
+            let StateInfo { is_parallel, is_final, initial, parent, last, cell, kept, .. } = state;
             let (name, was) = (text(&state.name), joined(state.was.iter().map(|name| text(name)), ", "));
             let kept = if *kept == Kept::NOTHING { "Kept::NOTHING".into() } else { format!("{kept:?}") };
-            let shape = format!("is_parallel: {is_parallel}, is_final: {is_final}, parent: {parent:?}, last: {last:?}");
+            let shape = format!("is_parallel: {is_parallel}, is_final: {is_final}, initial: {initial:?}, parent: {parent:?}, last: {last:?}");
             format!("StateInfo {{ name: {name}, was: Cow::Borrowed(&[{was}]), {shape}, cell: {cell:?}, kept: {kept} }}")
         });
         let rules = outline.rules.iter().map(|rule| {

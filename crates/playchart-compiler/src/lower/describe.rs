@@ -9,7 +9,7 @@ use playchart_core::outline::{
 };
 
 use super::layout::{Layout, RuleSlots};
-use crate::model::{Expr, Model, Name, Rule, StateKind, Trigger};
+use crate::model::{Expr, History, Initial, Model, Name, Rule, State, StateKind, Trigger};
 
 pub(super) fn outline(model: &Model, layout: &Layout) -> Outline {
     let text = |name: &Name| Cow::Owned(name.text.clone());
@@ -21,6 +21,7 @@ pub(super) fn outline(model: &Model, layout: &Layout) -> Outline {
         was: state.was.iter().cloned().map(Cow::Owned).collect(),
         is_parallel: state.kind == StateKind::Parallel,
         is_final: state.kind == StateKind::Final,
+        initial: initial(model, state),
         parent: state.parent,
         last: state.last,
         cell: slots.cell,
@@ -50,6 +51,16 @@ pub(super) fn outline(model: &Model, layout: &Layout) -> Outline {
         frame: model.frame,
         revision: model.revision,
     }
+}
+
+fn initial(model: &Model, state: &State) -> Option<StateId> {
+    let inner = match &state.initial {
+        Initial::States(states) => states[0],
+        Initial::History(History { fallback: Some(fallback), .. }) => *fallback,
+        Initial::First | Initial::History(_) => return state.children.first().copied(),
+        Initial::Best(..) | Initial::Random(_) => return None,
+    };
+    state.children.iter().copied().find(|&child| model.contains(child, inner))
 }
 
 fn timer(model: &Model, rule: &Rule, slots: &RuleSlots) -> Option<TimerInfo> {

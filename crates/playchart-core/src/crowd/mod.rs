@@ -19,6 +19,7 @@ pub use visit::tick_pages;
 
 use crate::outline::SlotId;
 use crate::runtime::{Backend, Held, Phase};
+use crate::save::Save;
 
 /// A machine that a crowd can be made of: any from `chart!`, and the one for loaded charts.
 pub trait Member {
@@ -49,6 +50,10 @@ pub trait Columns: Backend + Clone + Send + Sync {
 
     /// Becomes another chart, unless it is that already. Says whether it changed.
     fn become_same(&mut self, other: &Self) -> bool;
+    /// A copy with room for the events that wait in a save, as far as it can make any.
+    fn fit_for(&self, _save: &Save) -> Self {
+        self.clone()
+    }
     /// A new worker.
     fn worker(&self) -> Self::Worker;
     /// Puts a machine that has never started in a row, which may be the one after the last.

@@ -35,9 +35,7 @@ impl<B: Columns> Herd<B> {
 
     /// Saves every agent, and what decides the handles and seeds of those to come.
     pub fn save(&self) -> Result<Save, Error> {
-        if self.busy {
-            return Err(Fault::Poisoned.into());
-        }
+        self.check()?;
         let (outline, clock) = (self.chart.outline(), self.clock());
         let (mut namer, mut record, mut records) = (Namer::new(outline), Record::default(), Vec::new());
         for (page, row, generation) in self.rows() {
@@ -72,7 +70,7 @@ impl<B: Columns> Herd<B> {
     where
         B: Plays<G>,
     {
-        let chart = self.chart.clone();
+        let chart = self.chart.fit_for(save);
         let mut migrator = Migrator::for_save(save, chart.outline(), true)?;
         let Roster { seeds, vacant } = save.crowd.clone().unwrap_or(Roster { seeds: 0, vacant: Vec::new() });
         *self = Self { now: save.clock, seeds, vacant, busy: true, ..Self::new(chart.clone()) };
@@ -83,6 +81,11 @@ impl<B: Columns> Herd<B> {
         // A wrong answer stays among the faults.
         _ = self.end();
         Ok(migrator.into_report())
+    }
+
+    /// Fails if a panic has poisoned it.
+    pub fn check(&self) -> Result<(), Fault> {
+        if self.busy { Err(Fault::Poisoned) } else { Ok(()) }
     }
 
     /// Carries every agent over into another chart, by ascending index.

@@ -94,6 +94,8 @@ pub struct Bound<M = ()> {
     pub image: Arc<Image>,
     pub(super) host_ids: Box<[u32]>,
     shortcuts: Shortcuts,
+    /// The image's, or more: see [`Self::with_room`].
+    pub(super) needs: Needs,
     game: PhantomData<fn() -> M>,
 }
 
@@ -107,7 +109,20 @@ impl<M> Bound<M> {
     /// The same, for another kind of game that takes the same numbers.
     pub fn for_game<N>(&self) -> Bound<N> {
         let (image, host_ids, shortcuts) = (self.image.clone(), self.host_ids.clone(), self.shortcuts.clone());
-        Bound { image, host_ids, shortcuts, game: PhantomData }
+        Bound { image, host_ids, shortcuts, needs: self.needs, game: PhantomData }
+    }
+
+    /// A copy that can hold and queue events although its chart never does, for those that an older chart left waiting.
+    /// `None` if this one can already.
+    pub fn with_room(&self) -> Option<Self> {
+        let needs = Needs { held: true, queue: true, ..self.needs };
+        (needs != self.needs).then(|| Self { needs, ..self.clone() })
+    }
+
+    /// Whether a migration from `old` may bring events that this has no room for.
+    pub fn has_less_room_than<N>(&self, old: &Bound<N>) -> bool {
+        let (own, old) = (&self.needs, &old.needs);
+        (old.held && !own.held) || (old.queue && !own.queue)
     }
 
     #[inline(always)]
@@ -137,7 +152,7 @@ impl Bound {
     }
 
     fn with_ids(image: Arc<Image>, host_ids: Box<[u32]>) -> Self {
-        Self { shortcuts: image.shortcuts.bound_to(&host_ids), image, host_ids, game: PhantomData }
+        Self { shortcuts: image.shortcuts.bound_to(&host_ids), needs: image.needs, image, host_ids, game: PhantomData }
     }
 
     /// Whether an event has no values and can be sent with [`Needs::NONE`].
@@ -240,7 +255,7 @@ impl<M> Backend for Bound<M> {
 
     #[inline]
     fn needs(&self) -> &Needs {
-        &self.image.needs
+        &self.needs
     }
 
     #[inline]

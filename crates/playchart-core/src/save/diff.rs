@@ -6,20 +6,15 @@ use super::catalog::{Namer, rules_of};
 use super::matching::{Matches, check_name};
 use super::report::{Finding, Findings, Migration};
 use crate::error::Error;
-use crate::outline::{EventId, Length, Outline, RuleId, StateId};
+use crate::outline::{Length, Outline, RuleId, StateId};
 
 /// Every change that loading a save of `old` into `new` can report, for some machine that it concerns.
 ///
-/// `can_wait` says which events `old` defers or buffers, and `holds_events` whether `new` does so with any.
+/// Each chart comes with whether it defers or buffers each of its events.
 ///
 /// # Errors
 /// If `new` would refuse those saves.
-pub fn diff(
-    old: &Outline,
-    new: &Outline,
-    can_wait: impl Fn(EventId) -> bool,
-    holds_events: bool,
-) -> Result<Migration, Error> {
+pub fn diff((old, waited): (&Outline, &[bool]), (new, waits): (&Outline, &[bool])) -> Result<Migration, Error> {
     check_name(&old.states[0].name, new)?;
     let catalog = Namer::complete(old).catalog;
     let matches = Matches::new(&catalog, new);
@@ -49,6 +44,8 @@ pub fn diff(
         note(before.kept.time && !after.kept.time, Finding::LostTime(id));
         note(!before.kept.time && after.kept.time, Finding::NewTime(state));
         note(before.kept.has_left.is_some() && after.kept.has_left.is_none(), Finding::LostSince(id));
+        note(before.kept.has_left.is_none() && after.kept.has_left.is_some(), Finding::NewSince(state));
+        note(before.kept.history.is_none() && after.kept.history.is_some(), Finding::NewHistory(state));
         let has_left_it = |child: StateId| matches.states[child.index()].is_none_or(|it| new.state(it).parent != state);
         let loses_a_child = !after.is_parallel && old.children(StateId(id)).any(has_left_it);
         note(
@@ -59,8 +56,9 @@ pub fn diff(
 
     let is_carried = |state: u32| matches.states[state as usize].is_some();
     (0..).zip(&matches.inputs).for_each(|(id, found)| note(found.is_none(), Finding::LostInput(id)));
-    for (id, found) in (0..).zip(&matches.events).filter(|&(id, _)| can_wait(EventId(id))) {
-        note(found.is_none() || !holds_events, Finding::LostEvent(id));
+    for (id, found) in (0..).zip(&matches.events).filter(|&(id, _)| waited[id as usize]) {
+        note(found.is_none(), Finding::LostEvent(id));
+        note(found.is_some_and(|event| !waits[event.index()]), Finding::Unheld(id));
     }
     for ((id, var), found) in (0..).zip(&catalog.vars).zip(&matches.vars) {
         note(found.is_none() && is_carried(var.state), Finding::LostVar(id));

@@ -28,11 +28,14 @@ pub(crate) use capture::Subject;
 use catalog::Catalog;
 pub(crate) use catalog::Namer;
 pub use diff::diff;
+use fact::Fact;
 pub(crate) use fact::{Reader, Record, put};
 pub use machine::{checksum, load, migrate, save};
 pub use matching::StateFinder;
 pub use report::{Change, ChangeKind, Migration};
 pub(crate) use restore::Migrator;
+
+use crate::runtime::Backend;
 
 /// All that decides what a machine or a crowd does next, by name, so that it also loads into an edited chart.
 ///
@@ -60,6 +63,21 @@ impl Save {
     /// The name of the chart that made it.
     pub fn chart_name(&self) -> &str {
         &self.catalog.states[0].name
+    }
+
+    /// Whether events wait in it that a chart may have no room for.
+    #[doc(hidden)]
+    pub fn may_overflow(&self, chart: &impl Backend) -> bool {
+        let needs = chart.needs();
+        let overflows = |fact: &Fact| match fact {
+            Fact::Held(..) => !needs.held,
+            Fact::Raised(_) => !needs.queue,
+            _ => false,
+        };
+        let fits = |_, record: Option<&Record>| {
+            record.is_none_or(|it| !it.facts.iter().any(overflows)).then_some(()).ok_or(())
+        };
+        !self.catalog.events.is_empty() && self.each_row(fits).is_err()
     }
 
     /// Gives each row's generation, and its record if it has an agent. A lone machine is one row.

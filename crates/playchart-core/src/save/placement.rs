@@ -1,7 +1,7 @@
 //! Decides which of a machine's states stay where they are in a changed chart.
 //!
 //! From the outside in, a state stays if the chart has it, its parent there stays, and it can have the same place under
-//! that parent. A stack stays only under a child that does, since nothing could pop it otherwise.
+//! that parent. A child that is entered in place of the top of a stack goes there as if it were pushed.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -80,11 +80,20 @@ impl Placement {
         if outline.state(parent).is_parallel {
             return topmost.for_each(|claim| _ = self.keep(claim.state, claim.saved, on_top));
         }
-        let Some(first) = topmost.next() else { return };
-        self.keep(first.state, first.saved, on_top);
+        let mut stack = siblings.iter().filter(|claim| claim.place.depth() > 0);
+        match (topmost.next(), outline.state(parent).initial) {
+            (Some(first), _) => _ = self.keep(first.state, first.saved, on_top),
+            (None, Some(entering)) if on_top == Place::Active => {
+                let above = stack.clone().enumerate().filter(|(_, claim)| claim.state == entering).last();
+                above.into_iter().for_each(|(at, _)| _ = stack.nth(at));
+            }
+            // Which child will be entered is not known yet, and it might be any of these.
+            (None, _) => return,
+        }
         let mut depth = 1;
-        for claim in siblings.iter().filter(|claim| claim.place.depth() > 0) {
-            let can_be_stacked = outline.state(claim.state).kept.below.is_some();
+        for claim in stack {
+            let state = outline.state(claim.state);
+            let can_be_stacked = state.kept.below.is_some() && !(state.is_final && parent == StateId::CHART);
             depth += u32::from(can_be_stacked && self.keep(claim.state, claim.saved, Place::Suspended(depth)));
         }
     }
@@ -102,7 +111,7 @@ impl Placement {
     /// For a machine that is running. A suspended state gets what it lacks when it resumes.
     pub fn find_gaps(&mut self, outline: &Outline) {
         for &(id, _) in self.staying.iter().filter(|(_, place)| *place == Place::Active) {
-            let is_missing = |child: &StateId| self.places[child.index()].is_none();
+            let is_missing = |child: &StateId| self.places[child.index()] != Some(Place::Active);
             if outline.state(id).is_parallel {
                 self.gaps.extend(outline.children(id).filter(is_missing).map(Gap::Region));
             } else if outline.state(id).last != id && outline.children(id).all(|child| is_missing(&child)) {

@@ -102,20 +102,29 @@ pub(super) enum Finding {
     NewRegion(StateId),
     NewChildren(StateId),
     NewlyFinal(StateId),
+    NewHistory(StateId),
+    NewSince(StateId),
+    Unheld(u32),
 }
 
 #[derive(Default)]
-pub(super) struct Findings(BTreeMap<Finding, usize>);
+pub(super) struct Findings {
+    /// How many machines each concerned, and the last of them.
+    counts: BTreeMap<Finding, (usize, Option<usize>)>,
+    /// The number of the machine in hand.
+    pub machine: usize,
+}
 
 impl Findings {
     pub fn add(&mut self, finding: Finding) {
-        *self.0.entry(finding).or_default() += 1;
+        let (count, last) = self.counts.entry(finding).or_default();
+        *count += usize::from(last.replace(self.machine) != Some(self.machine));
     }
 
     pub fn into_report(self, catalog: &Catalog, matches: &Matches, outline: &Outline) -> Migration {
         let writer = Writer { catalog, matches, outline, rules: rules_of(outline) };
-        let mut changes: Vec<_> = (self.0.into_iter())
-            .map(|(finding, machines)| {
+        let mut changes: Vec<_> = (self.counts.into_iter())
+            .map(|(finding, (machines, _))| {
                 let (kind, text) = writer.describe(finding);
                 Change { kind, text, machines }
             })
@@ -162,10 +171,13 @@ impl Writer<'_> {
                 (Dropped, format!("{}: {GONE}", describe_rule(rule, old(rule.state))))
             }
             Finding::LostEvent(id) => {
-                let event = &catalog.events[id as usize];
                 let why = if self.matches.events[id as usize].is_some() { "the chart cannot keep it" } else { GONE };
-                let params = Commas(event.params.iter().map(|sort| sort.ty()));
-                (Dropped, format!("the waiting event `{}({params})`: {why}", event.name))
+                (Dropped, format!("{}: {why}", self.event(id)))
+            }
+            Finding::Unheld(id) => (Reset, format!("{}: nothing holds it now, so it has one last try", self.event(id))),
+            Finding::NewHistory(state) => (Added, format!("the history of `{}`: there is none yet", new(state))),
+            Finding::NewSince(state) => {
+                (Added, format!("`since({})`: it is as if that had never been active", new(state)))
             }
             Finding::LostHistory(state) => {
                 let is_read = matched(state).is_some_and(|state| outline.state(state).kept.history.is_some());
@@ -215,6 +227,11 @@ impl Writer<'_> {
 
     fn new_value(&self, what: &str, value: &ValueInfo) -> String {
         format!("{what} `{}: {}`: it has its first value", self.outline.full_name(value), value.ty)
+    }
+
+    fn event(&self, id: u32) -> String {
+        let event = &self.catalog.events[id as usize];
+        format!("the waiting event `{}({})`", event.name, Commas(event.params.iter().map(|sort| sort.ty())))
     }
 
     fn timer(&self, rule: RuleId) -> String {

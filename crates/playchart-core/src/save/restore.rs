@@ -119,6 +119,7 @@ impl<'a> Migrator<'a> {
     /// The machine must be a new one, with its clock set.
     pub fn restore<B: Plays<G>, G: ?Sized>(&mut self, record: &Record, call: &mut Call<'_, B, G>) {
         self.decide(record);
+        self.findings.machine += 1;
         B::set_phase(call.data, Phase::Busy);
         self.place_states(call);
         self.take_facts(record, call);

@@ -252,3 +252,54 @@ fn answers_outlast_a_reload() {
         &[],
     );
 }
+
+#[test]
+fn waiting_events_outlive_the_last_defer_and_the_last_raise() {
+    check(
+        "state S { defer A, B; state Old { exit { raise C; } } }",
+        "state S { on A { say(1); } on C { say(3); } }",
+        "send A => ...; send B => ...; save s; reload => exit Old; tick 0ms => call say(3), call say(1), dropped B;
+         reload; load s; tick 0ms => call say(1), dropped B",
+        &["dropped state `Old`: the chart no longer has it"],
+    );
+}
+
+#[test]
+fn a_child_that_replaces_the_top_of_a_stack_is_entered_as_if_pushed() {
+    let chart =
+        |initial, top| format!("initial {initial}; on A -> push Map; on B -> push Menu; state Play; state Map; {top}");
+    let old = chart("Play", "state Menu { on C -> push Gone; } state Gone;");
+    let play = "send A => ...; send B => ...; send C => ...; reload => exit Gone,";
+    let report = |exited: &[&str], entered| {
+        let exits = exited.iter().map(|state| format!("dropped state `{state}`: it can no longer be where it was"));
+        let rest = [
+            "dropped state `Gone`: the chart no longer has it".into(),
+            format!("added state `{entered}`: `C` enters it"),
+        ];
+        Vec::from_iter(exits.chain(rest).map(|line| &*line.leak()))
+    };
+    let script = format!("{play} enter New; stop => exit New, exit Menu, exit Map, exit Play");
+    check(&old, &chart("New", "state Menu; state New;"), &script, &report(&[], "New"));
+    let script = format!("{play} exit Menu, exit Map, enter Map; stop => exit Map, exit Play");
+    check(&old, &chart("Map", "state Menu;"), &script, &report(&["Map", "Menu"], "Map"));
+}
+
+#[test]
+fn a_suspended_state_that_has_become_final_exits() {
+    check(
+        &format!("state Play; {PAUSE}"),
+        &format!("state Other; final Play; {PAUSE}"),
+        "send P => ...; reload => exit Play; send A => dropped A",
+        &["dropped state `Play`: it can no longer be where it was"],
+    );
+}
+
+#[test]
+fn a_lone_machine_counts_once_in_a_report() {
+    check(
+        "event X; state S { defer X; }",
+        "state S;",
+        "send X => ...; send X => ...; reload",
+        &["dropped the waiting event `X()`: the chart no longer has it"],
+    );
+}

@@ -12,6 +12,7 @@ impl Crowd<Machine> {
     /// # Errors
     /// The same.
     pub fn reload<H: Host + CrowdGame + ?Sized>(&mut self, host: &mut H) -> Result<Option<Migration>, Error> {
+        self.herd.check()?;
         self.origin.next_edit(host)?.map(|chart| self.migrate(&chart, host)).transpose()
     }
 
@@ -20,7 +21,7 @@ impl Crowd<Machine> {
     /// # Errors
     /// The same.
     pub fn migrate<H: Host + CrowdGame + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Result<Migration, Error> {
-        let chart = chart.bind(host)?;
+        let chart = chart.bind(host)?.after(&self.herd.chart);
         self.herd.migrate(chart.bound().clone(), host).inspect(|_| self.origin = chart)
     }
 }
@@ -40,7 +41,9 @@ impl<M: Compiled> Crowd<Live<M>> {
     where
         M: StateMachine<G>,
     {
+        self.herd.check()?;
         let Some(chart) = self.origin.next_edit(&AsHost::<M, G>::new(game))? else { return Ok(None) };
+        let chart = chart.after(&self.herd.chart);
         self.herd.migrate(chart.bound().for_game(), game).inspect(|_| self.origin = chart).map(Some)
     }
 }

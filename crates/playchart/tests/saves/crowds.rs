@@ -44,6 +44,21 @@ fn a_crowd_of_several_pages_plays_on_in_the_other_back_end() {
 }
 
 #[test]
+fn held_events_get_a_last_try_in_a_loaded_chart_that_holds_none() {
+    let chart = |body| {
+        playchart::Chart::parse(&format!("chart C {{ event A; action say(what: str, n: int); {body} }}")).unwrap()
+    };
+    let (old, new, ears) = (chart("defer A;"), chart(r#"on A { say("late", 0); }"#), &mut Ears::default());
+    let (mut reloaded, mut loaded) = (Crowd::of(&old, ears).unwrap(), Crowd::of(&new, ears).unwrap());
+    let agent = reloaded.spawn();
+    reloaded.send(agent, old.event("A").unwrap(), &[], ears).unwrap();
+    assert!(loaded.load(&reloaded.save().unwrap(), ears).unwrap().is_empty());
+    assert!(reloaded.migrate(&new, ears).unwrap().is_empty() && ears.0.is_empty());
+    [reloaded, loaded].iter_mut().for_each(|crowd| crowd.tick(ms(1), ears).unwrap());
+    assert_eq!(ears.0, ["late 0"; 2]);
+}
+
+#[test]
 fn agents_get_streams_of_their_own_from_a_chart_that_begins_to_draw() {
     let chart =
         |body| playchart::Chart::parse(&format!("chart C {{ action say(what: str, n: int); {body} }}")).unwrap();
