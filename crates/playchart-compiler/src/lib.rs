@@ -82,7 +82,19 @@ pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
 pub fn assemble(model: &Model) -> Image {
     let plan = lower::lower(model);
     let bare = specialize(&plan, Signals::Removed);
-    Image::new(plan, &bare)
+    let mut image = Image::new(plan, &bare);
+    if cfg!(feature = "sources") {
+        image.sources = model.sources.iter().map(|source| (source.shown_path(), source.text().into())).collect();
+    }
+    image
+}
+
+/// Checks and compiles a chart whose files' text comes from `texts`.
+///
+/// # Errors
+/// As for [`check()`].
+pub fn compile_from(origin: Origin<'_>, texts: index::Unsaved<'_>) -> Result<(Image, Model), Report> {
+    with_deep_stack(|| analyze_from(origin, Some(texts)).map(|model| (assemble(&model), model)))
 }
 
 /// Compiles a model for calls with an observer, and no others. That takes much less time than [`compile()`].
@@ -91,8 +103,12 @@ pub fn observable(model: &Model) -> Image {
 }
 
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
+    analyze_from(origin, None)
+}
+
+fn analyze_from(origin: Origin<'_>, texts: Option<index::Unsaved<'_>>) -> Result<Model, Report> {
     let mut errors = Errors::default();
-    let load::Loaded { sources, units, .. } = load::load(origin, None, &mut errors)?;
+    let load::Loaded { sources, units, .. } = load::load(origin, texts, &mut errors)?;
     let mut revision = Digest::default();
     units.iter().flatten().for_each(|unit| revision.word(unit.tree.digest));
     match check::check(&units, &mut errors, &mut index::Mentions::default()) {

@@ -45,6 +45,11 @@ impl Source {
         Self { name, path, text, line_starts }
     }
 
+    /// Its path, or else its name.
+    pub fn shown_path(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())
+    }
+
     /// All of it.
     pub fn text(&self) -> &str {
         &self.text

@@ -222,6 +222,11 @@ impl<'a, G: ?Sized, O: Observer + ?Sized> Observed<'a, G, O> {
     }
 
     #[doc(hidden)]
+    pub fn game_mut(this: &mut Self) -> &mut G {
+        this.game
+    }
+
+    #[doc(hidden)]
     pub fn wants_reasons(this: &Self) -> bool {
         this.observer.wants_reasons()
     }
@@ -260,6 +265,8 @@ impl<'a, G: ?Sized, O: Observer + ?Sized> Observed<'a, G, O> {
         let event = |id: EventId| outline.events[id.index()].name();
         let note = match signal {
             Signal::Trying(event) => return this.event = event,
+            // It may be the observer of the game inside that asked for them.
+            Signal::Candidate(_) if !this.observer.wants_reasons() => return,
             Signal::Candidate(rule) => return this.candidates.push((rule, false)),
             Signal::Tried => return this.report_outranked(outline),
             Signal::Taken(rule) => return this.report(outline, rule, None),

@@ -93,6 +93,9 @@ pub trait Compiled: Typed + Member<Origin = ()> + Default {
     /// Where the chart was when the game was built, unless it is inline.
     #[doc(hidden)]
     const __FILE: Option<&'static str>;
+    /// The path and text of each of its files.
+    #[doc(hidden)]
+    const __SOURCES: &'static [(&'static str, &'static str)];
     #[doc(hidden)]
     fn __input(input: Self::Input) -> (InputId, u64);
     #[doc(hidden)]

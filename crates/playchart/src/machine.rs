@@ -7,8 +7,9 @@ use std::time::Duration;
 use playchart_core::Word;
 use playchart_core::interpreter::{Bound, Memory, Scratch};
 use playchart_core::outline::Outline;
-use playchart_core::runtime::{self, Backend, Needs};
+use playchart_core::runtime::{self, Backend, Needs, View};
 use playchart_core::save;
+use playchart_core::source::Stored;
 
 use crate::{
     Chart, Error, EventId, Fault, Host, InputId, Member, Migration, Outcome, Save, StateId, Status, Value, VarId,
@@ -218,6 +219,17 @@ impl Machine {
         let migration = save::migrate(old, (new.chart.bound(), &mut new.memory, &mut new.scratch), host)?;
         *self = new;
         Ok(migration)
+    }
+
+    #[doc(hidden)]
+    pub fn __inside(&self) -> (Stored<'_>, View<'_>) {
+        (self.memory.stored(), self.chart.bound().view(&self.memory, &self.scratch))
+    }
+
+    /// Makes the next running call settle first, as a changed input does.
+    #[doc(hidden)]
+    pub fn __unsettle(&mut self) {
+        runtime::set_input(&mut false, true, &mut self.memory.phase);
     }
 
     #[inline(always)]

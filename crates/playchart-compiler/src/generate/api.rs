@@ -129,12 +129,12 @@ impl Printer<'_> {
                 format!("rt::Observed::{verb}(self, &plan::OUTLINE, rt::FunctionId({id}), &[{values}], {call}){end}");
             writeln!(out, "{} {{ {body} }}", self.method(id, &params))?;
         }
-        writeln!(
-            out,
-            "fn __signal(&mut self, outline: &rt::Outline, signal: rt::Signal) {{ rt::Observed::signal(self, outline, signal); }}"
-        )?;
+        writeln!(out, "fn __signal(&mut self, outline: &rt::Outline, signal: rt::Signal) {{")?;
+        writeln!(out, "rt::Observed::signal(self, outline, signal);")?;
+        writeln!(out, "<G as Game>::__signal(rt::Observed::game_mut(self), outline, signal);\n}}")?;
         writeln!(out, "fn __is_observed(&self) -> bool {{ true }}")?;
-        writeln!(out, "fn __wants_reasons(&self) -> bool {{ rt::Observed::wants_reasons(self) }}\n}}")
+        let wanted = "rt::Observed::wants_reasons(self) || <G as Game>::__wants_reasons(rt::Observed::game(self))";
+        writeln!(out, "fn __wants_reasons(&self) -> bool {{ {wanted} }}\n}}")
     }
 
     fn views(&self, out: &mut Formatter<'_>) -> fmt::Result {

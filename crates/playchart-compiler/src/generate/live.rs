@@ -11,6 +11,10 @@ impl Printer<'_> {
         let file = self.model.sources[0].path.as_ref().and_then(|path| std::path::absolute(path).ok());
         let file = file.map_or("None".into(), |file| format!("Some(\"{}\")", file.to_string_lossy().escape_default()));
         writeln!(out, "pub(super) const FILE: Option<&str> = {file};")?;
+        // Being a constant, it is in no game that does not use it.
+        let sources =
+            self.model.sources.iter().map(|source| format!("({:?}, {:?})", source.shown_path(), source.text()));
+        writeln!(out, "pub(super) const SOURCES: &[(&str, &str)] = &[{}];", joined(sources, ", "))?;
 
         let inputs = self.names.input_variants.iter().enumerate();
         let arms = inputs.map(|(id, name)| format!("super::Input::{name}(value) => (InputId({id}), value.to_word()),"));

@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Columns, CrowdGame, Generation, Herd, PAGE, Page};
+use super::{Agent, Columns, CrowdGame, Generation, Herd, PAGE, Page};
 use crate::digest::Digest;
 use crate::error::{Error, Fault};
 use crate::random;
@@ -47,6 +47,23 @@ impl<B: Columns> Herd<B> {
         }
         let crowd = Some(Roster { seeds: self.seeds, vacant: self.vacant.clone() });
         Ok(Save { revision: outline.revision, clock, catalog: namer.catalog, crowd, records })
+    }
+
+    /// One agent, as the save of a lone machine. `None` for a stale handle, or if the crowd is poisoned.
+    pub fn save_agent(&self, agent: Agent) -> Option<Save> {
+        self.find(agent).filter(|_| !self.busy)?;
+        let (outline, clock) = (self.chart.outline(), self.clock());
+        let (mut namer, mut record, mut records) = (Namer::new(outline), Record::default(), Vec::new());
+        let (page, row) = (&self.pages[agent.index() / PAGE], agent.index() % PAGE);
+        page.inspect(&self.chart, row, clock, |agent| namer.capture(agent, &mut record));
+        record.write(&mut records);
+        Some(Save { revision: outline.revision, clock, catalog: namer.catalog, crowd: None, records })
+    }
+
+    /// The agents of one page, or `None` past the last.
+    pub fn agents_of_page(&self, page: usize) -> Option<impl Iterator<Item = Agent>> {
+        let page = self.pages.get(page)?;
+        Some((0..page.rows).filter(|&row| page.is_occupied(&self.chart, row)).map(|row| page.agent(&self.chart, row)))
     }
 
     /// Hashes what [`Self::save`] would keep.

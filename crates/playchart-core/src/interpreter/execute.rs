@@ -1,7 +1,7 @@
 //! The loop that runs bytecode.
 
 use super::code::{Code, ELAPSED, FRAME_HEADER, Instruction, NOW, OUTSIDE, Routine};
-use super::host::{Call, Host};
+use super::host::{Call, Glimpse, Host};
 use super::image::{Bound, Memory, Scratch};
 use crate::error::Fault;
 use crate::observe::Signal;
@@ -107,12 +107,18 @@ pub(super) fn execute<M, H: Host + ?Sized>(
             Instruction::Choose(rule) => scratch.choice.choose(rule),
             Instruction::Leg { number, leaves } => scratch.choice.leg(number, at!(leaves)),
             Instruction::Finish => memory.phase = Phase::Finishing,
-            Instruction::Signal(signal) => host.__signal(&chart.image.outline, signal),
+            Instruction::Signal(signal) => report(chart, signal, registers, host),
             Instruction::SignalLocked { rule, by } => {
-                host.__signal(&chart.image.outline, Signal::Locked(rule, StateId(at!(by) as u32)));
+                report(chart, Signal::Locked(rule, StateId(at!(by) as u32)), registers, host);
             }
         }
     }
+}
+
+#[inline(always)]
+fn report<M, H: Host + ?Sized>(chart: &Bound<M>, signal: Signal, registers: &[u64], host: &mut H) {
+    host.__glimpse(signal, Glimpse(registers));
+    host.__signal(&chart.image.outline, signal);
 }
 
 #[inline(always)]

@@ -3,9 +3,11 @@
 use alloc::string::String;
 use core::fmt;
 
+use super::code::{EVENT_VALUES, NOW};
 use super::image::Image;
 use crate::observe::{Observed, Observer, Signal};
 use crate::outline::{Commas, FunctionId, Outline, Signature};
+use crate::source::Stored;
 use crate::value::{Type, Value, Word};
 
 /// The game, as a loaded chart sees it: it does the actions and answers the queries.
@@ -44,6 +46,32 @@ pub trait Host {
     #[doc(hidden)]
     #[inline(always)]
     fn __signal(&mut self, _outline: &Outline, _signal: Signal) {}
+
+    /// Comes before each signal that the chart's own code gives.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __glimpse(&mut self, _signal: Signal, _machine: Glimpse<'_>) {}
+}
+
+/// A machine in the middle of a call.
+#[derive(Clone, Copy)]
+pub struct Glimpse<'a>(pub(super) &'a [u64]);
+
+impl<'a> Glimpse<'a> {
+    /// Its clock.
+    pub fn now(self) -> u64 {
+        self.0[NOW as usize]
+    }
+
+    /// A value of the event that is being tried.
+    pub fn event_value(self, index: u32) -> u64 {
+        self.0[(EVENT_VALUES + index) as usize]
+    }
+
+    /// Its slots.
+    pub fn stored(self) -> Stored<'a> {
+        Stored::Registers(self.0)
+    }
 }
 
 impl Host for () {
@@ -183,10 +211,11 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Host for Observed<'_, H, O> {
     }
 
     fn __wants_reasons(&self) -> bool {
-        Self::wants_reasons(self)
+        Self::wants_reasons(self) || Self::game(self).__wants_reasons()
     }
 
     fn __signal(&mut self, outline: &Outline, signal: Signal) {
         Self::signal(self, outline, signal);
+        Self::game_mut(self).__signal(outline, signal);
     }
 }

@@ -30,6 +30,8 @@ pub struct Image {
     pub outline: Outline,
     /// The chart's constants.
     pub constants: Vec<Constant>,
+    /// The path and text of each of its files, if the compiler keeps them for the inspector.
+    pub sources: Vec<(String, String)>,
     pub(super) strings: Vec<String>,
     /// The parts of the run time that it uses.
     pub needs: Needs,
@@ -52,7 +54,19 @@ impl Image {
         let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
         let Plan { outline, needs, slots, strings, constants, .. } = plan;
         let packing = Packing::new(&slots, outline.states.len());
-        Self { outline, constants, packing, strings, needs, slots, base, observed, bare, shortcuts }
+        Self {
+            outline,
+            constants,
+            sources: Vec::new(),
+            packing,
+            strings,
+            needs,
+            slots,
+            base,
+            observed,
+            bare,
+            shortcuts,
+        }
     }
 
     /// The memory of a machine that has never started.

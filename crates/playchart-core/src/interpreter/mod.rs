@@ -10,6 +10,6 @@ mod shortcuts;
 mod stand_in;
 
 pub use column::Rows;
-pub use host::{Call, Host};
+pub use host::{Call, Glimpse, Host};
 pub use image::{Bound, Image, Memory, Scratch};
 pub use stand_in::AsHost;

@@ -81,3 +81,24 @@ fn each_way_to_be_impossible_has_its_reason() {
     let regions = "parallel P { state L { on A -> X; }\n state R { force on A -> Y; } } state X; state Y;";
     has(regions, &["A"], "-> X (line 1): it clashes with R on A -> Y (line 2)");
 }
+
+#[test]
+fn an_observer_inside_another_hears_what_it_would_alone() {
+    playchart::chart! { chart C { event A, B; on A -> X; state X { on A if false -> X; on A -> Y; } state Y; } }
+    let chart = Chart::parse("chart C { event A, B; on A -> X; state X { on A if false -> X; on A -> Y; } state Y; }");
+    let (chart, kinds) =
+        (chart.unwrap(), |notes: Vec<String>| Vec::from_iter(notes.iter().map(|it| it[..4].to_owned())));
+    for is_compiled in [true, false] {
+        let (mut inner, mut outer) = (Curious(Vec::new()), Vec::new());
+        let mut listener = |note: Note<'_>| outer.push(note.to_string());
+        let (mut game, event) = ((), chart.event("A").unwrap());
+        let mut game = Observed::new(&mut game, &mut inner);
+        let mut game = Observed::new(&mut game, &mut listener);
+        match is_compiled {
+            true => c::Machine::new().send(c::Event::A, &mut game).unwrap(),
+            false => Machine::new(&chart).send(event, &[], &mut game).unwrap(),
+        };
+        assert_eq!(kinds(inner.0), ["ente", "skip", "take", "skip", "exit", "ente"]);
+        assert_eq!(kinds(outer), ["ente", "take", "exit", "ente"]);
+    }
+}
