@@ -66,8 +66,8 @@ fn typed<'a, T: TryFrom<Value<'a>, Error: std::fmt::Debug>>(value: Value<'a>) ->
     value.try_into().expect("the value has its declared type")
 }
 
-fn answer<T: TryFrom<Value<'static>, Error: std::fmt::Debug>>(answers: &Answers, query: u32) -> T {
-    typed(answers.get(FunctionId(query)))
+fn answer<T: TryFrom<Value<'static>, Error: std::fmt::Debug>>(answers: &mut Answers, query: u32) -> T {
+    typed(answers.give(FunctionId(query)))
 }
 
 /// A compiled machine as the subject of a script.

@@ -82,7 +82,7 @@ impl Vocabulary {
 
 /// `chart` is left out, since it does nothing at a prompt.
 fn commands() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    COMMANDS.into_iter().filter(|(verb, ..)| *verb != "chart").chain(PROMPT_COMMANDS)
+    COMMANDS.into_iter().filter(|(verb, ..)| !["chart", "restore"].contains(verb)).chain(PROMPT_COMMANDS)
 }
 
 impl Completer for Vocabulary {

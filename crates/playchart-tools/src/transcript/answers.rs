@@ -9,7 +9,8 @@ use std::collections::HashMap;
 pub struct Answers {
     /// By name and result, so that an answer outlasts a reload.
     ids: HashMap<(String, Option<Type>), u32>,
-    values: Vec<Value<'static>>,
+    /// For each query its answers, the next one last. The first stays.
+    values: Vec<Vec<Value<'static>>>,
 }
 
 fn key(function: &Signature) -> (String, Option<Type>) {
@@ -28,7 +29,7 @@ impl Answers {
     pub fn adopt(&mut self, chart: &Chart) {
         for function in chart.image().outline.functions.iter() {
             self.ids.entry(key(function)).or_insert_with(|| {
-                self.values.push(Value::zero(function.result().unwrap_or(Type::Bool)));
+                self.values.push(vec![Value::zero(function.result().unwrap_or(Type::Bool))]);
                 self.values.len() as u32 - 1
             });
         }
@@ -36,12 +37,30 @@ impl Answers {
 
     /// What a query gives, by the number from `lookup`. For the first chart, that is its own id.
     pub fn get(&self, query: FunctionId) -> Value<'static> {
-        self.values[query.index()]
+        let answers = &self.values[query.index()];
+        answers[answers.len() - 1]
     }
 
     /// Changes what a query gives.
     pub fn set(&mut self, query: FunctionId, value: Value<'static>) {
-        self.values[query.index()] = value;
+        self.set_in_turn(query, &[value]);
+    }
+
+    /// Gives each of these once, and then stays with the last. There must be one at least.
+    pub(crate) fn set_in_turn(&mut self, query: FunctionId, values: &[Value<'static>]) {
+        self.values[query.index()] = values.iter().rev().copied().collect();
+    }
+
+    /// The answers that are still to come, in turn.
+    pub(crate) fn to_come(&self, query: FunctionId) -> Vec<Value<'static>> {
+        self.values[query.index()].iter().rev().copied().collect()
+    }
+
+    /// Answers a query, and moves on to its next answer if there is one.
+    pub fn give(&mut self, query: FunctionId) -> Value<'static> {
+        let answers = &mut self.values[query.index()];
+        let has_more = answers.len() > 1;
+        answers.pop_if(|_| has_more).unwrap_or_else(|| answers[0])
     }
 }
 
@@ -57,6 +76,6 @@ impl Host for Answers {
     fn act(&mut self, _: Call<'_>) {}
 
     fn ask(&mut self, call: Call<'_>) -> Value<'static> {
-        self.get(FunctionId(call.id()))
+        self.give(FunctionId(call.id()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use playchart::{Chart, EventId, InputId, StateId, Value, VarId};
+use playchart::{Chart, EventId, InputId, Save, StateId, Value, VarId};
 use playchart_compiler::diagnostic::closest;
 use playchart_compiler::syntax::literal::Unit;
 use playchart_core::outline::FunctionId;
@@ -13,7 +13,7 @@ use super::words::{LineError, Words};
 const MOST_TICKS: u64 = 10_000_000;
 
 /// Each command, how it is written, and what it does.
-pub const COMMANDS: [(&str, &str, &str); 14] = [
+pub const COMMANDS: [(&str, &str, &str); 15] = [
     ("start", "start", "enters the chart"),
     ("send", "send Event [values]", "sends an event"),
     ("set", "set input value", "writes an input"),
@@ -26,11 +26,12 @@ pub const COMMANDS: [(&str, &str, &str); 14] = [
     ("seed", "seed 42", "seeds the random generator"),
     ("save", "save slot", "saves the machine"),
     ("load", "load slot", "goes back to that save"),
+    ("restore", "restore 89504353...", "loads a save that is written out in hexadecimal, as the inspector does"),
     ("reload", "reload file.chart", "carries the machine over into an edited chart"),
     ("chart", "chart file.chart", "names the chart for `playchart test`"),
 ];
 
-pub(super) enum Command<'a> {
+pub(crate) enum Command<'a> {
     Nothing,
     Start,
     Stop,
@@ -38,16 +39,18 @@ pub(super) enum Command<'a> {
     Send(EventId, Vec<Value<'static>>),
     Set(InputId, Value<'static>),
     Tick(Duration, u64),
-    Answer(FunctionId, Value<'static>),
+    /// One answer for each time that the query is asked. The last one stays.
+    Answer(FunctionId, Vec<Value<'static>>),
     Seed(u64),
     State,
     Get(Readable),
     Save(&'a str),
     Load(&'a str),
+    Restore(Box<Save>),
     Reload(&'a str),
 }
 
-pub(super) enum Readable {
+pub(crate) enum Readable {
     Var(VarId),
     Input(InputId),
     Constant(Value<'static>),
@@ -68,7 +71,7 @@ pub(super) fn file_after<'a>(verb: &str, line: &'a str) -> Option<&'a str> {
     Some(before_comment.find(|name| name.ends_with(".chart")).unwrap_or(file))
 }
 
-pub(super) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<'a>, LineError> {
+pub(crate) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<'a>, LineError> {
     let Some(verb) = words.next() else { return Ok(Command::Nothing) };
     let Some((_, usage, _)) = COMMANDS.iter().find(|command| command.0 == verb) else {
         return Err(unknown_command(words, verb, chart));
@@ -108,7 +111,12 @@ pub(super) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<
                     closest(name, queries().map(|query| query.1)).map(|meant| format!("; did you mean `{meant}`?"));
                 return Err(words.error(format!("no query `{name}`{}", meant.unwrap_or_default()), None));
             };
-            Command::Answer(FunctionId(id), words.value(ty, outline.frame, usage)?)
+            let mut values = vec![words.value(ty, outline.frame, usage)?];
+            while words.peek() == Some("then") {
+                words.next();
+                values.push(words.value(ty, outline.frame, usage)?);
+            }
+            Command::Answer(FunctionId(id), values)
         }
         "tick" => tick(words, outline.frame, usage)?,
         "seed" => {
@@ -122,6 +130,13 @@ pub(super) fn parse<'a>(words: &mut Words<'a>, chart: &Chart) -> Result<Command<
         }
         "save" => Command::Save(words.expect("the slot's name", usage)?),
         "load" => Command::Load(words.expect("the slot's name", usage)?),
+        "restore" => {
+            let digits = words.expect("the save", usage)?;
+            let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
+            let bytes: Option<Vec<u8>> = (0..digits.len()).step_by(2).map(byte).collect();
+            let bytes = bytes.ok_or_else(|| words.error("a save is written as pairs of hexadecimal digits", None))?;
+            Command::Restore(Box::new(Save::from_bytes(bytes).map_err(|error| words.error(error, None))?))
+        }
         "reload" => {
             let first = words.expect("the file", usage)?;
             return Ok(Command::Reload(file_after(verb, words.whole.trim_start()).unwrap_or(first)));

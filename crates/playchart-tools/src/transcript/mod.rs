@@ -1,11 +1,11 @@
 //! Scripts and their transcripts.
 
 mod answers;
-mod command;
+pub(crate) mod command;
 mod compare;
 mod session;
 mod subject;
-mod words;
+pub(crate) mod words;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -99,9 +99,9 @@ impl<S: Subject> Session<S> {
                     }
                 }
             }
-            Command::Answer(query, value) => {
+            Command::Answer(query, values) => {
                 let id = self.answers.lookup(&self.chart.image().outline.functions[query.index()]);
-                id.into_iter().for_each(|id| self.answers.set(FunctionId(id), value));
+                id.into_iter().for_each(|id| self.answers.set_in_turn(FunctionId(id), &values));
             }
             Command::Seed(seed) => self.machine.seed(seed),
             Command::State => printer.print(self.leaves()),
@@ -113,6 +113,7 @@ impl<S: Subject> Session<S> {
                 let save = self.saves.get(slot).ok_or_else(|| format!("nothing was saved as `{slot}`"))?.clone();
                 self.migrate(printer, |machine, stage| machine.load(&save, stage))?;
             }
+            Command::Restore(save) => self.migrate(printer, |machine, stage| machine.load(&save, stage))?,
             Command::Reload(file) => self.reload(file, printer)?,
         }
         Ok(())

@@ -18,7 +18,7 @@ pub struct LineError {
 }
 
 /// Reads a line from left to right. A `#` starts a comment.
-pub(super) struct Words<'a> {
+pub(crate) struct Words<'a> {
     /// With its comment.
     pub whole: &'a str,
     line: &'a str,
@@ -27,7 +27,7 @@ pub(super) struct Words<'a> {
 }
 
 /// A number with a unit of time.
-pub(super) struct Length<'a> {
+pub(crate) struct Length<'a> {
     pub number: &'a str,
     pub unit: Unit,
 }
