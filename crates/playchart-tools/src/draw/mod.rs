@@ -104,12 +104,12 @@ impl Picture {
     /// A whole SVG document, with its font in it.
     pub fn svg(&self, theme: Theme) -> String {
         let needs_full = self.elements.chars().any(|character| !font::is_basic(character) && font::has(character));
-        let faces = font::FACES.iter().map(|face| {
-            let (family, weight) = (font::FAMILY, face.weight);
-            let data = STANDARD.encode(if needs_full { face.full } else { face.basic });
-            format!("@font-face{{font-family:{family};font-weight:{weight};src:url(data:font/otf;base64,{data})}}\n")
-        });
-        self.document(&(theme.style_sheet() + &faces.collect::<String>()))
+        self.document(&(theme.style_sheet() + &font_faces(needs_full)))
+    }
+
+    /// The size and the bare elements, for a page that has the [`page_style`].
+    pub fn parts(&self) -> ([f64; 2], &str) {
+        ([self.size.x, self.size.y], &self.elements)
     }
 
     fn document(&self, style: &str) -> String {
@@ -121,6 +121,21 @@ impl Picture {
             self.elements
         )
     }
+}
+
+/// The CSS with which a page shows any picture, in the theme that its reader prefers.
+pub fn page_style() -> String {
+    let [light, dark] = [Theme::Light, Theme::Dark].map(Theme::style_sheet);
+    format!("{light}@media (prefers-color-scheme: dark){{\n{dark}}}\n{}", font_faces(true))
+}
+
+fn font_faces(full: bool) -> String {
+    let faces = font::FACES.iter().map(|face| {
+        let (family, weight) = (font::FAMILY, face.weight);
+        let data = STANDARD.encode(if full { face.full } else { face.basic });
+        format!("@font-face{{font-family:{family};font-weight:{weight};src:url(data:font/otf;base64,{data})}}\n")
+    });
+    faces.collect()
 }
 
 /// ELK recurses along paths and into nested states. A panic in it becomes an error.
