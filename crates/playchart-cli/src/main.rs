@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod failure;
 mod inputs;
+mod inspect;
 mod lsp;
 mod paths;
 mod prompt;

@@ -12,6 +12,7 @@ mod format;
 #[cfg(feature = "import")]
 pub mod import;
 pub mod lint;
+pub mod recording;
 pub mod transcript;
 pub mod verify;
 

@@ -45,6 +45,7 @@
 //! | make a chart from data while the game runs | [`builder`] |
 //! | write states as Rust types, with no chart | [`objects`] |
 //! | see what a machine does, and why | an [`Observer`] |
+//! | watch a running game in the inspector | the module `inspect`, with the feature of that name |
 //!
 //! Without the default feature `load`, the crate is `no_std` and needs only `alloc`. The default feature `save` gives
 //! a [`Save`] its binary and JSON forms. The feature `parallel` lets a crowd tick on rayon's threads.
@@ -64,6 +65,8 @@ mod crowd;
 mod follow;
 #[cfg(feature = "load")]
 mod ids;
+#[cfg(feature = "inspect")]
+pub mod inspect;
 #[cfg(feature = "load")]
 mod live;
 #[cfg(feature = "load")]

@@ -35,7 +35,7 @@ use crate::{
 ///
 /// A state that an edit removes is never active, and one that it adds has no name in Rust.
 pub struct Live<M> {
-    machine: Machine,
+    pub(crate) machine: Machine,
     types: PhantomData<fn() -> M>,
 }
 

@@ -27,6 +27,8 @@ mod manual {
     mod saves {}
     #[doc = include_str!("../../../docs/hot-reload.md")]
     mod hot_reload {}
+    #[doc = include_str!("../../../docs/inspector.md")]
+    mod inspector {}
 }
 
 /// Where a compiled chart comes from.

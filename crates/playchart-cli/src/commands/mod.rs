@@ -6,6 +6,7 @@ mod draw;
 mod export;
 mod fmt;
 mod import;
+mod inspect;
 mod lsp;
 mod new;
 mod run;
@@ -32,6 +33,8 @@ pub enum Command {
     Fmt(fmt::Fmt),
     /// Serve an editor, as a language server on standard input and output
     Lsp(lsp::Lsp),
+    /// Play a chart in the browser, or watch a running game: ask why not, rewind, edit and replay
+    Inspect(inspect::Inspect),
     /// Draw a chart as an SVG or PNG picture
     Draw(draw::Draw),
     /// Print a chart as a Mermaid diagram or a Graphviz graph
@@ -51,6 +54,7 @@ impl Command {
             Self::Verify(command) => command.execute(),
             Self::Fmt(command) => command.execute(),
             Self::Lsp(command) => command.execute(),
+            Self::Inspect(command) => command.execute(),
             Self::Draw(command) => command.execute(),
             Self::Export(command) => command.execute(),
             Self::Import(command) => command.execute(),

@@ -6,6 +6,7 @@ mod coverage;
 mod draw;
 mod fmt;
 mod import;
+mod inspect;
 mod lsp;
 mod new;
 mod reload;

@@ -73,8 +73,8 @@ pub use parallel::Arrays;
 ///
 /// After a panic in game code the whole crowd is poisoned, and answers every running call with [`Fault::Poisoned`].
 pub struct Crowd<M: Member> {
-    herd: Herd<M::Chart>,
-    origin: M::Origin,
+    pub(crate) herd: Herd<M::Chart>,
+    pub(crate) origin: M::Origin,
 }
 
 impl<M: Member> Crowd<M> {

@@ -14,7 +14,7 @@ fn the_manual_s_charts_and_transcripts_are_right() {
     let pages =
         fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
     let (mut charts, mut transcripts) = (0, 0);
-    for page in pages {
+    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         let (text, mut chart) = (fs::read_to_string(&page).unwrap(), None);
         for block in text.split("```").skip(1).step_by(2) {
             match block.split_once('\n') {

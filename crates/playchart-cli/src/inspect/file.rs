@@ -1,0 +1,42 @@
+//! A chart on its own, whose file is followed.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use playchart_compiler::diagnostic::Diagnostic;
+use playchart_compiler::source::Source;
+use playchart_compiler::watch::Watch;
+use playchart_tools::recording::{Action, Recording};
+
+use super::chart::Drawn;
+use super::{Desk, lock, spawn};
+use crate::failure::Failure;
+use crate::{console, inputs};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+
+/// Puts the chart on the desk, with the script played, and from then on each edit.
+pub fn follow_file(path: &Path, script: Option<&Source>, desk: &Arc<Mutex<Desk>>) -> Result<(), Failure> {
+    let mut watch = Watch::new(path);
+    let sources = watch.compile().map_err(inputs::refuse)?.sources;
+    let drawn = Drawn::new(sources).map_err(|errors| console::error(Diagnostic::placeless(errors)))?;
+    let mut recording = Recording::new(drawn.edition.clone(), Vec::new());
+    match script {
+        Some(script) => recording.play_script(script).map_err(|error| console::error_in(script, &error))?,
+        None => recording.push(Action::Start),
+    }
+    lock(desk).open(drawn, recording);
+    let desk = desk.clone();
+    spawn(move || {
+        loop {
+            thread::sleep(BETWEEN_LOOKS);
+            if let Some(compiled) = watch.poll() {
+                let edit = compiled.map_err(|report| report.render(false)).and_then(|image| Drawn::new(image.sources));
+                lock(&desk).take_edit(edit);
+            }
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,110 @@
+// Buttons for events, and controls for inputs and answers. Each sends a line of a script.
+
+/** @import { Chart, Field, Snapshot } from "./types.js" */
+import { button, byId, make } from "./dom.js";
+
+/** @typedef {{ element: HTMLElement, read: () => string, write: (value: string) => void }} Control */
+
+const ZEROS = { bool: "false", int: "0", float: "0.0", duration: "0ms", id: "0" };
+
+/** @type {(field: Field, onChange: (value: string) => void) => Control} */
+function control(field, onChange) {
+  const isSwitch = field.type === "bool";
+  const unit = field.type === "duration" ? "ms" : "";
+  const box = make("input", { type: isSwitch ? "checkbox" : "text", "aria-label": field.name, title: field.type, maxlength: "60" });
+  const element = make("label", { class: "field" }, make("span", { class: "name", title: field.name }, field.name), box);
+  const slider = make("input", { type: "range", "aria-label": `${field.name} slider` });
+  const read = () => (isSwitch ? String(box.checked) : box.value.trim().replace(/^[\d.]+$/, `$&${unit}`));
+  let isBeingTyped = false;
+  /** @param {string} value */
+  const write = (value) => {
+    if (isSwitch) box.checked = value === "true";
+    else if (!isBeingTyped && box.value !== value) box.value = value;
+    if (field.range && !slider.matches(":active")) slider.value = String(parseFloat(value));
+  };
+  box.spellcheck = false;
+  box.addEventListener("input", () => (isBeingTyped = true));
+  box.addEventListener("blur", () => (isBeingTyped = false));
+  box.addEventListener("change", () => {
+    isBeingTyped = false;
+    onChange(read());
+  });
+  if (field.range) {
+    const [low, high] = field.range.map(parseFloat);
+    const step = field.type === "int" ? 1 : 10 ** Math.floor(Math.log10((high - low || 1) / 100));
+    Object.assign(slider, { min: low, max: high, step });
+    slider.addEventListener("input", () => onChange((box.value = slider.value + unit)));
+    element.append(slider);
+  }
+  write(field.range?.[0] ?? ZEROS[field.type]);
+  return { element, read, write };
+}
+
+export class Controls {
+  /** @type {{ name: string, fields: Map<string, Control> }[]} */
+  #events = [];
+  /** @type {Control[]} */
+  #inputs = [];
+  /** @type {(Control | null)[]} */
+  #queries = [];
+  #hooks;
+
+  /** @param {{ run: (line: string) => void, explain: (event: number) => void, onFields: () => void }} hooks */
+  constructor(hooks) {
+    this.#hooks = hooks;
+  }
+
+  /** @param {Chart} chart */
+  load(chart) {
+    const typed = new Map(this.#events.map(({ name, fields }) => [name, fields]));
+    this.#events = chart.events.map(({ name, fields }) => {
+      const controls = fields.map((field) => {
+        // What was typed outlasts an edit to the chart.
+        const [key, made] = [`${field.name}: ${field.type}`, control(field, this.#hooks.onFields)];
+        made.write((typed.get(name)?.get(key) ?? made).read());
+        return /** @type {const} */ ([key, made]);
+      });
+      return { name, fields: new Map(controls) };
+    });
+    /** @type {(verb: string, field: Field) => Control} */
+    const setter = (verb, field) => control(field, (value) => this.#hooks.run(`${verb} ${field.name} ${value}`));
+    this.#inputs = chart.inputs.map((input) => setter("set", input));
+    this.#queries = chart.queries.map((query) => query && setter("answer", query));
+    byId("events").replaceChildren(...this.#events.map((_, id) => this.#eventForm(id)));
+    byId("inputs").replaceChildren(...this.#inputs.map((input) => input.element));
+    byId("queries").replaceChildren(...this.#queries.flatMap((query) => query?.element ?? []));
+  }
+
+  /** @param {number} id */
+  #eventForm(id) {
+    const { name, fields } = this.#events[id];
+    const key = id < 9 ? [make("kbd", {}, String(id + 1))] : [];
+    const send = make("button", { class: "send", "aria-label": `Send ${name}` }, make("span", { class: "name" }, name), ...key);
+    const question = `Why not ${name}?`;
+    const why = button({ "aria-label": question, title: question }, () => this.#hooks.explain(id), "?");
+    const controls = [...fields.values()].map((field) => field.element);
+    const form = make("form", { class: name.length > 7 ? "event long" : "event" }, make("div", { class: "joined" }, send, why), ...controls);
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.send(id);
+    });
+    return form;
+  }
+
+  /** @param {number} id */
+  lineFor(id) {
+    const { name, fields } = this.#events[id];
+    return ["send", name, ...[...fields.values()].map((field) => field.read())].join(" ");
+  }
+
+  /** @param {number} id */
+  send(id) {
+    if (id < this.#events.length) this.#hooks.run(this.lineFor(id));
+  }
+
+  /** @param {Snapshot} now */
+  show(now) {
+    this.#inputs.forEach((input, id) => input.write(now.inputs[id]));
+    this.#queries.forEach((query, id) => query?.write(now.answers[id]));
+  }
+}

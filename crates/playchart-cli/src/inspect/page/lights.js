@@ -1,0 +1,61 @@
+// What is lit. Copies of the picture's parts lie on a layer above it, so a large picture is not painted again.
+
+import { byId } from "./dom.js";
+
+/** One way to be lit, for states or for rules. */
+export class Lights {
+  /** The picture's elements for each id. @type {Map<number, Element[]>} */
+  #parts = new Map();
+  /** For each element that is lit, its copy. @type {Map<Element, Element>} */
+  #copies = new Map();
+  #name;
+  #attribute;
+
+  /**
+   * @param {string} name The class of the copies.
+   * @param {"data-state" | "data-rule"} attribute
+   */
+  constructor(name, attribute) {
+    this.#name = name;
+    this.#attribute = attribute;
+  }
+
+  /** @param {Element} picture */
+  load(picture) {
+    this.show([]);
+    this.#parts.clear();
+    for (const element of picture.querySelectorAll(`[${this.#attribute}]`)) {
+      for (const id of element.getAttribute(this.#attribute)?.split(" ").map(Number) ?? []) {
+        this.#parts.set(id, [...(this.#parts.get(id) ?? []), element]);
+      }
+    }
+  }
+
+  /**
+   * Lights these alone, and says whether that changed anything.
+   * @param {number[]} ids
+   * @param {number[]} [again] Those of them whose flash starts afresh.
+   */
+  show(ids, again = []) {
+    const [wanted, renewed] = [ids, again].map((some) => new Set(some.flatMap((id) => this.#parts.get(id) ?? [])));
+    const stale = [...this.#copies].filter(([part]) => !wanted.has(part) || renewed.has(part));
+    for (const [part, copy] of stale) {
+      copy.remove();
+      this.#copies.delete(part);
+    }
+    const fresh = [...wanted].filter((part) => !this.#copies.has(part));
+    for (const part of fresh) this.#copies.set(part, this.#copy(part));
+    return stale.length + fresh.length > 0;
+  }
+
+  /** @param {Element} part */
+  #copy(part) {
+    const copy = /** @type {Element} */ (part.cloneNode(true));
+    const isState = this.#attribute === "data-state";
+    // Of a state with others inside it, only the outline is lit.
+    if (isState && !part.firstElementChild?.matches(".leaf")) copy.replaceChildren(...copy.querySelectorAll(".box"));
+    copy.classList.add(this.#name);
+    const layer = isState ? "lit-states" : part.matches(".edge") ? "lit-arrows" : part.matches(".label") ? "lit-labels" : "lit-texts";
+    return byId(layer, SVGGElement).appendChild(copy);
+  }
+}

@@ -1,0 +1,140 @@
+// What the server says and hears: see ../protocol.rs. Positions and times are nanoseconds.
+
+export interface Field {
+  name: string;
+  type: "bool" | "int" | "float" | "duration" | "id";
+  range: [string, string] | null;
+}
+
+export interface Chart {
+  name: string;
+  file: string;
+  frame: number;
+  picture: [[number, number], string] | null;
+  states: { name: string; leaf: boolean }[];
+  regions: number[];
+  events: { name: string; fields: Field[] }[];
+  inputs: Field[];
+  /** An action is `null`. */
+  queries: (Field | null)[];
+  vars: string[];
+  rules: { state: number; text: string; place: string; events: number[] }[];
+}
+
+export interface Logged {
+  position: number;
+  time: number;
+  call: string;
+  lines: { kind: string; text: string; event: number | null }[];
+}
+
+export interface Snapshot {
+  position: number;
+  time: number;
+  status: string;
+  active: number[];
+  suspended: number[];
+  inputs: string[];
+  answers: string[];
+  vars: [number, string][];
+  timers: { rule: number; left: number; length: number; paused: boolean }[];
+  held: { event: number; text: string; left: number; length: number | null; deferred: boolean }[];
+  taken: [number, number][];
+  log: Logged[];
+}
+
+export interface Timeline {
+  from: number;
+  to: number;
+  lanes: [number, number | null][][];
+  marks: [number, number, string][];
+  ruler: [number, string][];
+}
+
+export interface Verdict {
+  rule: number;
+  kind: string;
+  reason: string;
+  values: [string, string][];
+}
+
+export interface Finding {
+  title: string;
+  position: number | null;
+  kind: string;
+  summary: string;
+  verdicts: Verdict[];
+}
+
+export interface Recording {
+  start: number;
+  end: number;
+  steps: number;
+  live: boolean;
+  copy: boolean;
+  now: Snapshot;
+  timeline: Timeline;
+  why: Finding[];
+}
+
+export interface Target {
+  post: number;
+  post_name: string;
+  index: number;
+  generation: number;
+}
+
+export interface Group {
+  name: string;
+  chart: string;
+  agents: number;
+  states: [string, number, number][];
+  found: { target: Target; name: string; leaves: string[] }[];
+  has_more: boolean;
+}
+
+export interface Search {
+  text: string;
+  state: string;
+}
+
+export interface Game {
+  port: number;
+  connected: boolean;
+  trouble: string | null;
+  groups: Group[];
+  search: Search;
+  followed: [Target, string] | null;
+  present: boolean;
+}
+
+export interface Replay {
+  steps: number;
+  difference: { position: number; time: number; before: string[]; after: string[] } | null;
+}
+
+export interface Reply {
+  version: number;
+  edition: number;
+  chart: Chart | null;
+  errors: string | null;
+  refusal: string | null;
+  replay: Replay | null;
+  game: Game | null;
+  recording: Recording | null;
+}
+
+export type Order =
+  | "back" | "next" | "previous" | "end" | "hold" | "cut" | "live" | "restart" | "dismiss"
+  | { line: string }
+  | { seek: number }
+  | { forward: number }
+  | { search: Search }
+  | { follow: [Target, string] };
+
+/** What the page looks at. */
+export interface Outlook {
+  window: [number, number] | null;
+  width: number;
+  why: { rule: number | null; event: number | null; sends: string[] } | null;
+}

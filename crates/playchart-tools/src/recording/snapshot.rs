@@ -1,0 +1,184 @@
+//! A machine at one moment, as the inspector's page shows it.
+
+use std::collections::HashSet;
+
+use playchart::{Status, Value, VarId};
+use playchart_core::ops::NEVER;
+use playchart_core::outline::{Commas, FunctionId, Length};
+use serde::Serialize;
+
+use super::player::Player;
+use super::reasons::shown;
+use super::witness::What;
+use super::{Action, Edition, Recording, spoken};
+
+const LOGGED_STEPS: usize = 25;
+const LOGGED_LINES: usize = 40;
+/// A rule counts as just taken for this long, or until another is.
+const FRESH: u64 = 200_000_000;
+
+/// States, rules and values are by their ids. Values are written as in a script.
+#[derive(Debug, Serialize)]
+pub struct Snapshot {
+    position: u64,
+    /// Game time since the recording began.
+    time: u64,
+    status: &'static str,
+    active: Vec<u32>,
+    suspended: Vec<u32>,
+    inputs: Vec<String>,
+    /// What each query gave last, or will give next.
+    answers: Vec<String>,
+    vars: Vec<(u32, String)>,
+    timers: Vec<Timer>,
+    held: Vec<Waiting>,
+    /// The rules that were just taken, each with the position of its step.
+    taken: Vec<(u32, u64)>,
+    /// The latest step first.
+    log: Vec<Logged>,
+}
+
+#[derive(Debug, Serialize)]
+struct Timer {
+    rule: u32,
+    left: u64,
+    length: u64,
+    paused: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Waiting {
+    event: u32,
+    text: String,
+    /// What is left of its buffer, and the whole of that if it is a constant.
+    left: u64,
+    length: Option<u64>,
+    deferred: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Logged {
+    position: u64,
+    time: u64,
+    call: String,
+    lines: Vec<Line>,
+}
+
+#[derive(Debug, Serialize)]
+struct Line {
+    kind: &'static str,
+    text: String,
+    event: Option<u32>,
+}
+
+impl Recording {
+    /// The machine at a position.
+    pub fn snapshot(&self, position: u64) -> Snapshot {
+        let (edition, player, position) = (&*self.edition, self.player_at(position), self.snap(position));
+        let (outline, stored) = (edition.outline(), player.machine.__inside().0);
+        let states = |test: &dyn Fn(_) -> bool| outline.state_ids().filter(|&id| test(id)).map(|id| id.0).collect();
+        let inputs = outline.inputs.iter().map(|input| Value::from_word(input.ty, edition.read(stored, input.slot)));
+        let vars = (0..outline.vars.len() as u32).filter_map(|id| Some((id, shown(player.machine.var(VarId(id))?))));
+        Snapshot {
+            position,
+            time: self.time_at(position),
+            status: match player.machine.status() {
+                Status::Running => "running",
+                Status::Unstarted => "not started",
+                Status::Finished => "finished",
+                _ => "stopped",
+            },
+            active: states(&|state| edition.is_active(stored, state)),
+            suspended: states(&|state| edition.is_suspended(stored, state)),
+            inputs: inputs.map(|value| value.to_string()).collect(),
+            answers: (0..outline.functions.len() as u32)
+                .map(|id| player.answers.get(FunctionId(id)).to_string())
+                .collect(),
+            vars: vars.collect(),
+            timers: if player.is_running() { timers(edition, &player) } else { Vec::new() },
+            held: held(edition, &player),
+            taken: self.just_taken(position),
+            log: self.log(position),
+        }
+    }
+
+    fn just_taken(&self, position: u64) -> Vec<(u32, u64)> {
+        let mut taken = Vec::new();
+        for (index, happenings) in self.recent(position).take(LOGGED_STEPS) {
+            let at = self.steps[index].position;
+            if !taken.is_empty() && position - at > FRESH {
+                break;
+            }
+            let rules =
+                happenings.iter().filter_map(|it| if let What::Taken(rule, _) = it.what { Some(rule) } else { None });
+            taken.extend(rules.take(LOGGED_LINES).map(|rule| (rule.0, at)));
+        }
+        taken
+    }
+
+    fn log(&self, position: u64) -> Vec<Logged> {
+        // A game that writes a number in every frame would push all else out.
+        let mut written = HashSet::new();
+        let steps =
+            self.recent(position).take(20 * LOGGED_STEPS).filter(|&(index, _)| match &self.steps[index].step.action {
+                Action::Set(name, Value::Float(_) | Value::Duration(_)) => written.insert(name),
+                _ => true,
+            });
+        let logged = steps.take(LOGGED_STEPS).map(|(index, happenings)| {
+            let kept = &self.steps[index];
+            let line = |what: &What| Line {
+                kind: what.kind(),
+                text: what.text(&self.edition),
+                event: what.event().map(|it| it.0),
+            };
+            let mut lines: Vec<_> = happenings.iter().take(LOGGED_LINES).map(|it| line(&it.what)).collect();
+            if happenings.len() > LOGGED_LINES {
+                lines.push(Line { kind: "action", text: "and more".into(), event: None });
+                lines.extend(
+                    happenings.last().filter(|it| matches!(it.what, What::Problem(_))).map(|it| line(&it.what)),
+                );
+            }
+            let call = match &kept.step.action {
+                Action::Tick(nanos) => format!("tick {}", spoken(*nanos)),
+                Action::Restore(_) => "jump to a snapshot".into(),
+                action => action.to_string(),
+            };
+            let time = kept.time.saturating_add(happenings.first().map_or(0, |first| first.offset));
+            Logged { position: kept.end(), time, call, lines }
+        });
+        logged.collect()
+    }
+}
+
+fn timers(edition: &Edition, player: &Player) -> Vec<Timer> {
+    let (outline, (stored, view)) = (edition.outline(), player.machine.__inside());
+    let running = (0..).zip(outline.rules.iter()).filter_map(|(rule, info)| {
+        let (timer, paused) = (info.timer?, edition.is_suspended(stored, info.source));
+        let (deadline, now) = match paused {
+            true => (edition.read(stored, timer.paused?), edition.read(stored, outline.state(info.source).kept.left)),
+            false => (edition.read(stored, timer.deadline), view.now),
+        };
+        let length = match timer.length {
+            Length::Fixed(length) => length,
+            Length::Varying { slot, .. } => edition.read(stored, slot),
+        };
+        let is_set = deadline != NEVER && (paused || edition.is_active(stored, info.source));
+        is_set.then_some(Timer { rule, left: deadline.saturating_sub(now), length, paused })
+    });
+    running.collect()
+}
+
+fn held(edition: &Edition, player: &Player) -> Vec<Waiting> {
+    let view = player.machine.__inside().1;
+    let waiting = view.held.into_iter().flat_map(|held| held.iter()).map(|held| {
+        let (name, values) = (edition.event_name(held.event), edition.event_values(held.event, held.values));
+        Waiting {
+            event: held.event.0,
+            text: if values.is_empty() { name.into() } else { format!("{name}({})", Commas(values.iter())) },
+            left: held.until.saturating_sub(view.now),
+            length: edition.model.events[held.event.index()].buffer.as_ref().and_then(|length| length.constant()),
+            deferred: held.deferred,
+        }
+    });
+    waiting.collect()
+}

@@ -1,0 +1,183 @@
+// A chart on its own: playing it, asking why not, time travel, and editing it.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { clock, download, drag, eventually, example, inspect, lights, photograph, playchart, press, sandbox, shows } from "./support.js";
+
+const HERO = example("hero.chart");
+
+test("a chart is played with buttons, fields and keys", async (t) => {
+  const { page } = await inspect(t, sandbox(t, { "hero.chart": HERO }), "hero.chart");
+  await lights(page, ["Idle", "Ready"]);
+
+  await press(page, "Send Jump");
+  await lights(page, ["Jump", "Ready"]);
+  await shows(page.locator("#timers"), /^Jump: after 300ms → Fall 300 ms$/);
+  assert.deepEqual(await page.locator("#lights .label.taken").allTextContents(), ["Jump"]);
+  assert.equal(await page.locator("#lights .taken > .line").evaluate((it) => it.getAnimations().length), 1);
+
+  for (let frame = 0; frame < 3; frame++) await page.keyboard.press("ArrowRight");
+  await shows(page.locator("#clock"), /^0.050 s$/);
+  assert.equal(await page.locator("#timers").getByRole("progressbar").getAttribute("aria-valuenow"), "17");
+
+  await page.getByRole("textbox", { name: "damage" }).fill("30");
+  await page.keyboard.press("Enter");
+  await lights(page, ["Stunned", "Ready"]);
+  await lights(page, ["Jump"], "suspended");
+  await shows(page.locator("#vars"), /hp 70 .*Stunned.remaining 300 ms/);
+  await shows(page.locator("#timers"), /paused, 250 ms/);
+
+  await page.locator("h1").click();
+  await page.keyboard.press("2");
+  await shows(page.locator("#held"), /^Attack 150 ms$/);
+
+  await page.getByRole("checkbox", { name: "moving" }).click();
+  await page.keyboard.press("]");
+  assert.equal(await page.getByLabel("Speed").inputValue(), "2");
+  await page.keyboard.press("Space");
+  await lights(page, ["Run", "Ready"]);
+  await press(page, "Pause");
+  await page.waitForTimeout(500);
+  const paused = await clock(page);
+  await page.waitForTimeout(300);
+  assert.equal(await clock(page), paused);
+
+  await page.getByLabel("Speed").selectOption("0.05");
+  const began = Date.now();
+  await press(page, "Play");
+  await eventually(async () => assert.ok((await clock(page)) > paused + 0.02));
+  assert.ok((await clock(page)) - paused <= ((Date.now() - began) / 1000) * 0.05 + 0.002);
+});
+
+test("the diagram pans and zooms", async (t) => {
+  const { page } = await inspect(t, sandbox(t, { "hero.chart": HERO }), "hero.chart");
+  const place = async () => (await page.locator('#picture [data-state="1"] > .box').boundingBox()) ?? assert.fail();
+  const fitted = await place();
+  await page.mouse.move(700, 300);
+  await page.mouse.down();
+  await page.mouse.move(760, 340);
+  await page.mouse.up();
+  assert.deepEqual([(await place()).x - fitted.x, (await place()).y - fitted.y].map(Math.round), [60, 40]);
+  await page.mouse.wheel(0, -200);
+  await eventually(async () => assert.ok((await place()).width > fitted.width * 1.4));
+  await page.keyboard.press("f");
+  assert.deepEqual(await place(), fitted);
+});
+
+test("answers and ranges have controls, and a bad value is explained", async (t) => {
+  const chart = example("monster.chart").replace("-> float;", "-> float in 0.0..20.0;");
+  const { page } = await inspect(t, sandbox(t, { "monster.chart": chart }), "monster.chart");
+  await lights(page, ["Fight"]);
+  await page.getByRole("slider", { name: "hero_distance" }).fill("15");
+  await press(page, "Step a frame");
+  await lights(page, ["Move"]);
+  await page.getByRole("textbox", { name: "hero_distance" }).fill("near");
+  await page.keyboard.press("Enter");
+  await shows(page.locator("#notices"), /near is not of type float/);
+});
+
+test("why not: a lock, a guard with its values, a buffer, and an inner rule", async (t) => {
+  const chart = HERO.replace("on Hit(damage)", "on Fire {}\n        on Hit(damage)");
+  const script = "start\ntick 300ms\nsend Jump\ntick 500ms\nset moving true\ntick 400ms\nsend Fire\ntick 300ms\nsend Attack\ntick 38ms\nsend Attack\ntick 155ms\n";
+  const { page } = await inspect(t, sandbox(t, { "hero.chart": chart, "hero.play": script }), "hero.chart", "hero.play");
+  const findings = page.locator("#findings");
+
+  await press(page, "Why not Jump?");
+  await shows(findings, /If Jump came now .* The lock of Slash1 holds: lock while time < 200ms. time = 193 ms/);
+
+  await page.locator("#log").getByRole("button", { name: "why?" }).first().click();
+  await shows(findings, /its buffer ran out 12 ms early.* Its guard time >= 200ms is false. time = 188 ms/);
+
+  await page.getByLabel("The event or rule to explain").selectOption({ label: "Alive: Fire" });
+  await shows(findings, /An inner rule took it: Fire if !active\(Stunned\) → Cooling in Ready/);
+
+  await page.locator("#picture .label", { hasText: "hp <= 0" }).click();
+  await shows(findings, /Its condition hp <= 0 is false. hp = 100/);
+  await page.keyboard.press("Escape");
+  await shows(findings, /^Click an arrow/);
+});
+
+test("one drags back in time, carries on from there, and downloads a test", async (t) => {
+  const script = "start\ntick 1s\nsend Fire\nset moving true\ntick 3s\nsend Hit 100\n";
+  const folder = sandbox(t, { "hero.chart": HERO, "hero.play": script });
+  const { page } = await inspect(t, folder, "hero.chart", "hero.play");
+  assert.deepEqual(await page.locator("#lane-names li").allInnerTexts(), ["Events", "Hero", "Body", "Weapon"]);
+  await shows(page.locator("#status"), /finished/);
+  const lanes = (await page.locator("#timeline").boundingBox()) ?? assert.fail();
+  await page.mouse.move(lanes.x + lanes.width / 2, lanes.y + 80);
+  await eventually(async () => assert.equal(await page.locator("#timeline").getAttribute("title"), "Run"));
+
+  await drag(page, 0.95, 0.5);
+  await lights(page, ["Run", "Ready"]);
+  await shows(page.locator("#vars"), /hp 100 Weapon.ammo 1/);
+  await drag(page, 0.5, 0.1);
+  await lights(page, ["Idle", "Ready"]);
+  await shows(page.locator("#status"), /in the past/);
+
+  await press(page, "Send Attack");
+  await lights(page, ["Slash1", "Ready"]);
+  await shows(page.locator("#status"), /running/);
+  const recorded = await download(page, folder);
+  assert.match(recorded, /^chart "hero.chart"\nstart\n[^]*\ntick [\d.]+ms\nsend Attack\n[^]*call slash\(1\)\nstate\n {2}Slash1 Ready\n$/);
+  assert.match(playchart(folder, "test", "hero-recording.play"), /1 passed, 0 failed/);
+
+  await page.keyboard.press("ArrowLeft");
+  await press(page, "Carry on from here");
+  await shows(page.locator("#steps"), /^2 steps$/);
+});
+
+test("an edit is replayed, and an error leaves the last good chart", async (t) => {
+  const folder = sandbox(t, { "hero.chart": HERO, "hero.play": "start\ntick 1s\nsend Fire\ntick 250ms\n" });
+  const { page } = await inspect(t, folder, "hero.chart", "hero.play");
+  const [notices, save] = [page.locator("#notices"), (/** @type {string} */ text) => fs.writeFileSync(path.join(folder, "hero.chart"), text)];
+  await lights(page, ["Idle", "Ready"]);
+
+  const slower = HERO.replace("after 200ms -> Ready", "after 400ms -> Ready");
+  save(slower);
+  await shows(notices, /first differs at 1.200 s. Before: exit Cooling enter Ready Now: nothing more/);
+  await lights(page, ["Idle", "Cooling"]);
+  await press(page, "Go there");
+  await shows(page.locator("#clock"), /^1.200 s$/);
+  await photograph(page, "edit");
+
+  save(slower.replace("-> Reloading", "-> Reloadin"));
+  await shows(notices, /The last good one stays.*hero.chart:\d+:\d+.*Reloadin/);
+  await press(page, "Send Jump");
+  await lights(page, ["Jump", "Cooling"]);
+  await photograph(page, "error");
+
+  save(slower.replace("final Dead;", "final Dead; state Spare;"));
+  await shows(notices, /^The edit changes nothing in the 5 steps played/);
+  await shows(page.locator("body"), /Spare/);
+});
+
+test("text from a chart stays text", async (t) => {
+  const markup = "<img src=x onerror=alert(1)></text></svg><script>alert(1)</script>&amp;";
+  const chart = `chart C { event A; action say(s: str); query is(s: str) -> bool;
+    state X { enter { say("${markup}"); } on A if is("${markup}") -> Y; } state Y; }`;
+  const folder = sandbox(t, { "<img src=x>.chart": chart });
+  const { page } = await inspect(t, folder, "<img src=x>.chart");
+  await press(page, "Why not A?");
+  await lights(page, ["X"]);
+  fs.writeFileSync(path.join(folder, "<img src=x>.chart"), `${chart} ${markup}`);
+  for (const id of ["log", "findings", "notices", "file"]) await shows(page.locator(`#${id}`), /<img src=x/);
+  assert.equal(await page.locator("body :is(script, img:not([src='icon.svg']))").count(), 0);
+});
+
+test("the page says when the command has ended", async (t) => {
+  const script = `start; tick 200ms; set moving true; tick 400ms; send Jump; set grounded false; tick 200ms; send Fire; tick 250ms;
+    send Dash; tick 300ms; set grounded true; tick 300ms; send Attack; tick 38ms; send Attack; tick 170ms; send Fire; tick 80ms;
+    send Hit 25; tick 60ms; send Jump; tick 30ms`.replaceAll(/;\s+/g, "\n");
+  const { page, command } = await inspect(t, sandbox(t, { "hero.chart": HERO, "hero.play": script }), "hero.chart", "hero.play");
+  await press(page, "Why not Attack?");
+  await shows(page.locator("#findings"), /early/);
+  await photograph(page, "hero");
+  await page.mouse.move(700, 60);
+  await page.mouse.wheel(0, -200);
+  await page.mouse.wheel(0, -100);
+  await photograph(page, "inspector");
+  await command.kill();
+  await shows(page.locator("#notices"), /The inspector has ended/);
+});

@@ -1,0 +1,85 @@
+// A running game, in another process.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { clock, download, drag, eventually, example, inspect, lights, photograph, playchart, press, sandbox, shows, startGame } from "./support.js";
+
+test("agents are found, counted and followed", async (t) => {
+  const [game, folder] = [await startGame(t, 0), sandbox(t, { "monster.chart": example("monster.chart") })];
+  const { page } = await inspect(t, folder, "--attach", String(game.port));
+  const monsters = page.getByRole("group", { name: "monsters" });
+  await shows(monsters, /500 agents Move \d+ Fight \d+/);
+  const counts = (await monsters.locator("output").allInnerTexts()).map(Number);
+  assert.ok(counts[0] + counts[1] === 500 && counts[1] > 0, String(counts));
+
+  await monsters.getByTitle("Find the agents in Fight").click();
+  await eventually(async () => assert.deepEqual([...new Set(await page.locator(".found .quiet").allInnerTexts())], ["Fight"]));
+  await press(page, "Only in Fight ×");
+  await page.getByRole("searchbox").fill("gren");
+  await eventually(async () => assert.equal(await page.locator(".found button").count(), 1));
+  await press(page, "Follow Grendel");
+  await page.getByRole("searchbox").fill("");
+  await shows(page.locator("#status"), /^live$/);
+  await shows(page.locator("#log"), /enter Move .*enter Fight|enter Fight .*enter Move/);
+  await lights(page, ["Move"]);
+  await photograph(page, "game");
+
+  // The reason has what the game answered then, and going back shows an earlier answer.
+  await press(page, "Pause");
+  await shows(page.locator("#status"), /in the past/);
+  await page.locator("#log .step", { hasText: "enter Move" }).first().getByRole("button").first().click();
+  await lights(page, ["Move"]);
+  await page.locator("#picture .label", { hasText: "< SIGHT" }).click();
+  await shows(page.locator("#findings"), /hero_distance\(\) < SIGHT is false. hero_distance\(\) = 12\.\d+ SIGHT = 8.0/);
+  await page.keyboard.press("ArrowLeft");
+  await lights(page, ["Fight"]);
+  await drag(page, 0.5, 0);
+  await shows(page.locator("#clock"), /^0.000 s$/);
+  assert.match(await download(page, folder), /\nrestore [\da-f]+\nanswer hero_distance [^]*enter Fight/);
+  assert.match(playchart(folder, "test", "monster-recording.play"), /1 passed/);
+
+  await page.getByRole("textbox", { name: "hero_distance" }).fill("1");
+  await page.keyboard.press("Enter");
+  await press(page, "Step a frame");
+  await shows(page.locator("#status"), /a copy/);
+  await lights(page, ["Fight"]);
+  await press(page, "Back to the game");
+  await eventually(async () => assert.ok((await clock(page)) > 0.5));
+
+  await press(page, "Follow Blinky");
+  await lights(page, ["Chase"]);
+  await press(page, "Follow player");
+  await page.locator("#log .line", { hasText: "dropped Attack" }).first().getByRole("button").dispatchEvent("click");
+  await shows(page.locator("#findings"), /its buffer ran out 16.667 ms early/);
+  await photograph(page, "player");
+});
+
+test("either side may start first, stall, crash or restart", async (t) => {
+  const folder = sandbox(t, {});
+  const { port, kill } = await startGame(t, 0);
+  await kill();
+  const first = await inspect(t, folder, "--attach", String(port));
+  await shows(first.page.locator("#placeholder"), new RegExp(`Waiting for a game on port ${port}`));
+
+  const crashing = await startGame(t, port);
+  await press(first.page, "Follow player");
+  await eventually(async () => assert.ok((await clock(first.page)) > 0.3));
+  await crashing.kill();
+  await shows(first.page.locator("#status"), /no game/);
+  const end = await clock(first.page);
+
+  const game = await startGame(t, port);
+  await eventually(async () => assert.ok((await clock(first.page)) > end + 0.3));
+  const playsOn = async () => {
+    const seen = game.lines.length;
+    await eventually(() => assert.ok(game.lines.length > seen + 1));
+  };
+  first.command.child.kill("SIGSTOP");
+  await playsOn();
+  await first.command.kill();
+  await playsOn();
+
+  const second = await inspect(t, folder, "--attach", String(port));
+  await press(second.page, "Follow monsters 3");
+  await eventually(async () => assert.ok((await clock(second.page)) > 0.3));
+});
