@@ -129,3 +129,9 @@ fn an_arrow_with_a_guard_goes_before_one_without() {
     plays(&chart(&file), "A", &[("answer ok true", "A"), ("answer more true", "A"), ("send e", "D")]);
     plays(&chart(&file), "A", &[("answer ok true", "A"), ("send e", "B")]);
 }
+
+#[test]
+fn comments_and_labels_that_a_name_cannot_hold_stay_readable() {
+    let chart = chart(diagram("%% It must not flee.\nA --> B: hp < 10\nA --> C: 🔥"));
+    has(&chart, &["// It must not flee.", "// hp < 10 on hp___10 -> B;", "// 🔥 on _ -> C;"]);
+}

@@ -106,3 +106,10 @@ fn a_send_is_raised_if_the_machine_hears_it_and_is_an_action_if_not() {
     has(&chart(&file), &["raise next; send_beep(); send_next();", "// <send event=\"beep\"/>"]);
     warned(file.replace("<send event=\"beep\"/>", "<raise event=\"beep\"/>"), &[(2, "`next` may come sooner")]);
 }
+
+#[test]
+fn a_constant_too_large_for_an_int_is_left_to_the_game() {
+    let file = |days| scxml(&format!(r#"<datamodel><data id="t" expr="86400000*{days}"/></datamodel><state id="a"/>"#));
+    warned(file(30), &[(1, "`t` is left to the game")]);
+    has(&chart(file(3)), &["var t: int = 86400000 * 3;"]);
+}

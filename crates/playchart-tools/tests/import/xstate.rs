@@ -137,3 +137,21 @@ fn a_name_is_one_function_whatever_its_parameters() {
         r#"{ "on": { "E": [{ "guard": { "type": "holds", "params": { "any": [1, 2] } } }, { "guard": "holds" }] } }"#;
     has(&chart(file), &["query holds(params: str) -> bool;", r#"holds("{\"any\": [1, 2]}");"#, r#"holds("{}");"#]);
 }
+
+#[test]
+fn a_function_given_as_text_is_named_after_its_body() {
+    let file = r#"{ "initial": "a", "states": { "a": { "on": { "E": { "target": "a", "guard": "({ c }) => c.hp < 10" } } } } }"#;
+    has(&chart(file), &["query c_hp_below_10() -> bool; // ({ c }) => c.hp < 10"]);
+}
+
+#[test]
+fn wildcards_that_version_4_reads_differently_get_a_warning() {
+    let file = |on| {
+        format!(
+            r#"{{ "predictableActionArguments": true, "initial": "a", "states": {{ "a": {{ "on": {on} }}, "b": {{}} }} }}"#
+        )
+    };
+    warned(file(r#"{ "key.*": "b" }"#), &[(1, "`key.*` is taken as a wildcard")]);
+    warned(file(r#"[{ "event": "*", "target": "b" }, { "event": "X", "target": "a" }]"#), &[(1, "now comes after")]);
+    warned(file(r#"[{ "event": "X", "target": "a" }, { "event": "*", "target": "b" }]"#), &[]);
+}

@@ -62,7 +62,9 @@ impl<'g> Reader<'g> {
         } else if !label.trigger.is_empty() {
             let (names, says_more) = label.events();
             rule.trigger = Trigger::On(names.into_iter().map(|name| self.draft.event(name)).collect());
-            rule.notes.extend(says_more.then(|| label.trigger.into()));
+            // A name keeps nothing of signs such as `<`.
+            let has_signs = label.trigger.contains(|it: char| !it.is_alphanumeric() && !" _-.,|/()".contains(it));
+            rule.notes.extend((says_more || has_signs).then(|| label.trigger.into()));
         }
         if !matches!(label.guard, "" | "else") {
             rule.guard = Some(self.scope.condition(&mut self.draft, label.guard));

@@ -131,7 +131,9 @@ impl<'a> Parser<'a> {
         if self.eat("%%{") {
             self.until("}%%", "directive")?;
             all.push(Statement::Style);
-        } else if self.eat("%%") || self.eat("#") {
+        } else if self.eat("%%") {
+            all.extend(Some(self.line()).filter(|comment| !comment.is_empty()).map(Statement::Note));
+        } else if self.eat("#") {
             self.line();
         } else if self.keyword("direction") {
             self.take_while(char::is_alphabetic);

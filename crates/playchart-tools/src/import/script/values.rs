@@ -90,7 +90,28 @@ impl Scope {
             (Div, Int) if self.language == Language::EcmaScript => (Expr::BuiltIn("float", vec![left]), Float),
             _ => return None,
         };
-        Some((Expr::Chain(operator, vec![left, right]), result))
+        let value = Expr::Chain(operator, vec![left, right]);
+        // An `int` would saturate.
+        let fits = result != Int || whole_number(&value).is_none_or(|number| i32::try_from(number).is_ok());
+        fits.then_some((value, result))
+    }
+}
+
+/// Its exact value, if it is made of whole numbers alone.
+fn whole_number(value: &Expr) -> Option<i64> {
+    match value {
+        Expr::Literal(digits) => digits.parse().ok(),
+        Expr::Unary('-', operand) => whole_number(operand)?.checked_neg(),
+        Expr::Chain(operator, operands) => {
+            let (first, rest) = operands.split_first()?;
+            rest.iter().try_fold(whole_number(first)?, |left, right| match operator {
+                Add => left.checked_add(whole_number(right)?),
+                Sub => left.checked_sub(whole_number(right)?),
+                Mul => left.checked_mul(whole_number(right)?),
+                _ => None,
+            })
+        }
+        _ => None,
     }
 }
 

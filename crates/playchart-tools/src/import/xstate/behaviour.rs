@@ -9,6 +9,7 @@ use super::Reader;
 use super::json::{Data, Field, Json, shown_as_object};
 use crate::import::code::{Expr, Stmt};
 use crate::import::draft::{Argument, Function};
+use crate::import::names::summary;
 use crate::import::script::number;
 
 impl Reader<'_> {
@@ -59,7 +60,11 @@ impl Reader<'_> {
         let name = name(config).ok_or_else(|| config.is_not(what, "a name, or an object with a `type`"))?;
         let plain = params(config).map(argument).collect::<Option<_>>().filter(|_| !self.irregular.contains(name));
         let together = || vec![("params".into(), Type::Str, Expr::string(&shown_as_object(params(config))))];
-        Ok((Function::named(name), plain.unwrap_or_else(together)))
+        let function = match name.split_once("=>").or(name.strip_prefix("function").and_then(|it| it.split_once('{'))) {
+            Some((_, body)) => Function::for_code(summary(body), name),
+            None => Function::named(name),
+        };
+        Ok((function, plain.unwrap_or_else(together)))
     }
 }
 

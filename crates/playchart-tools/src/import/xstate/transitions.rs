@@ -56,6 +56,17 @@ impl<'a> Reader<'a> {
 
         let mut handlers = entries(config.get("on"), "event")?;
         let is_wild = |key: &str| key == "*" || key.ends_with(".*");
+        if self.is_version_4 {
+            let is_a_list = config.get("on").is_some_and(|on| matches!(on.data, Data::List(_)));
+            for (at, (key, span, _)) in handlers.iter().enumerate().filter(|(_, entry)| is_wild(&entry.0)) {
+                if key != "*" {
+                    self.draft.warn(*span, format!("`{key}` is taken as a wildcard"), "to version 4 it is only a name");
+                } else if is_a_list && handlers[at..].iter().any(|later| !is_wild(&later.0) && !later.0.is_empty()) {
+                    let help = "version 4 tries a list in order, so there it hides them";
+                    self.draft.warn(*span, "this `*` now comes after the events that follow it", help);
+                }
+            }
+        }
         let (wild, exact): (Vec<_>, Vec<_>) = handlers.drain(..).partition(|(key, ..)| is_wild(key));
         let (eventless, named): (Vec<_>, Vec<_>) = exact.into_iter().partition(|(key, ..)| key.is_empty());
         for transitions in eventless.iter().map(|entry| entry.2).chain(config.get("always")) {
