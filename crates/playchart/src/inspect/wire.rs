@@ -1,6 +1,6 @@
 //! What a game and an inspector say to each other. It may change in any release.
 //!
-//! Each side starts with [`GREETING`]. A message is its length in four little-endian bytes, then itself in postcard.
+//! Each side starts with `GREETING`. A message is its length in four little-endian bytes, then itself in postcard.
 
 #![allow(missing_docs, reason = "the fields that need a word have one")]
 
