@@ -14,7 +14,7 @@ fn drawn(path: &str) -> Reading {
 
 #[test]
 fn the_manuals_pictures_are_current() {
-    for name in ["door", "hero"] {
+    for name in ["door", "guard", "hero"] {
         let kept = fs::read_to_string(repository(&format!("docs/{name}.svg"))).unwrap();
         let chart = format!("examples/charts/{name}.chart");
         assert!(kept == drawn(&chart).svg, "run `playchart draw {chart} -o docs/{name}.svg`");
