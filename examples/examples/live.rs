@@ -9,7 +9,7 @@ playchart::chart!("charts/door.chart");
 const FRAME: Duration = Duration::from_millis(20);
 
 fn main() -> Result<(), playchart::Error> {
-    let mut door = Live::<door::Machine>::new()?;
+    let mut door = Live::<door::Machine>::new();
     let mut log = |note: Note<'_>| {
         if matches!(note, Note::Enter(_)) {
             println!("{note}");

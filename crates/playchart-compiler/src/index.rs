@@ -4,6 +4,7 @@ use std::path::Path;
 
 pub use crate::check::BUILT_IN_FUNCTIONS;
 use crate::diagnostic::{Diagnostic, Errors};
+use crate::files::Files;
 use crate::model::Model;
 use crate::source::Span;
 use crate::{Origin, check, load, syntax};
@@ -58,7 +59,7 @@ impl Mentions {
 pub fn index(origin: Origin<'_>, unsaved: Unsaved<'_>) -> Index {
     crate::with_deep_stack(|| {
         let (mut errors, mut mentions) = (Errors::default(), Mentions(Some(Vec::new())));
-        let load::Loaded { sources, units, uses } = match load::load(origin, Some(unsaved), &mut errors) {
+        let load::Loaded { sources, units, uses } = match load::load(origin, Files::Edited(unsaved), &mut errors) {
             Ok(loaded) => loaded,
             Err(report) => return Index { errors: report.diagnostics, ..Index::default() },
         };

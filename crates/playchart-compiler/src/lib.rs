@@ -4,6 +4,7 @@
 
 mod check;
 pub mod diagnostic;
+mod files;
 #[cfg(feature = "generate")]
 mod generate;
 pub mod index;
@@ -23,6 +24,8 @@ use playchart_core::digest::Digest;
 use playchart_core::interpreter::Image;
 
 use diagnostic::{Errors, Report};
+use files::Files;
+pub use files::Reader;
 #[cfg(feature = "generate")]
 pub use generate::{Generated, Names, generate};
 pub use lower::outline;
@@ -89,12 +92,21 @@ pub fn assemble(model: &Model) -> Image {
     image
 }
 
-/// Checks and compiles a chart whose files' text comes from `texts`.
+/// Checks and compiles a chart whose files come from `read`, and not from the disk.
 ///
 /// # Errors
 /// As for [`check()`].
-pub fn compile_from(origin: Origin<'_>, texts: index::Unsaved<'_>) -> Result<(Image, Model), Report> {
-    with_deep_stack(|| analyze_from(origin, Some(texts)).map(|model| (assemble(&model), model)))
+pub fn compile_with(path: &Path, read: Reader<'_>) -> Result<(Image, Model), Report> {
+    with_deep_stack(|| analyze_from(Origin::file(path), Files::Given(read)).map(|model| (assemble(&model), model)))
+}
+
+/// Compiles again the files of an earlier compilation, each given as a path and a text, the chart's own first.
+///
+/// # Errors
+/// As for [`check()`].
+pub fn compile_again<T: AsRef<str> + Sync>(sources: &[(T, T)]) -> Result<(Image, Model), Report> {
+    let root = sources.first().map_or("", |(path, _)| path.as_ref());
+    compile_with(Path::new(root), &|path| files::find_among(sources, path))
 }
 
 /// Compiles a model for calls with an observer, and no others. That takes much less time than [`compile()`].
@@ -103,12 +115,12 @@ pub fn observable(model: &Model) -> Image {
 }
 
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {
-    analyze_from(origin, None)
+    analyze_from(origin, Files::Disk)
 }
 
-fn analyze_from(origin: Origin<'_>, texts: Option<index::Unsaved<'_>>) -> Result<Model, Report> {
+fn analyze_from(origin: Origin<'_>, files: Files<'_>) -> Result<Model, Report> {
     let mut errors = Errors::default();
-    let load::Loaded { sources, units, .. } = load::load(origin, texts, &mut errors)?;
+    let load::Loaded { sources, units, .. } = load::load(origin, files, &mut errors)?;
     let mut revision = Digest::default();
     units.iter().flatten().for_each(|unit| revision.word(unit.tree.digest));
     match check::check(&units, &mut errors, &mut index::Mentions::default()) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Origin;
 use crate::diagnostic::{Diagnostic, Errors, Report};
-use crate::index::Unsaved;
+use crate::files::Files;
 use crate::source::{Source, Span};
 use crate::syntax::{self, MOST_NESTING, ast};
 use crate::text;
@@ -39,12 +39,12 @@ pub(crate) struct Loaded {
     pub uses: Vec<(Span, u32)>,
 }
 
-/// For an editor, which gives its `unsaved` files, the start of a file counts even if the parser gave up on the rest.
-pub(crate) fn load(origin: Origin<'_>, unsaved: Option<Unsaved<'_>>, errors: &mut Errors) -> Result<Loaded, Report> {
+/// For an editor, the start of a file counts even if the parser gave up on the rest.
+pub(crate) fn load(origin: Origin<'_>, files: Files<'_>, errors: &mut Errors) -> Result<Loaded, Report> {
     let (source, folder, relative_to) = match origin {
         Origin::File { path, relative_to } => {
             let name = shown(path, relative_to);
-            let text = read(path, unsaved).map_err(|cause| Report::unreadable(&name, &cause))?;
+            let text = files.read(path).map_err(|cause| Report::unreadable(&name, &cause))?;
             (Source::new(name, Some(path.into()), text), path.parent(), relative_to)
         }
         Origin::Text { text, name, folder } => {
@@ -53,16 +53,9 @@ pub(crate) fn load(origin: Origin<'_>, unsaved: Option<Unsaved<'_>>, errors: &mu
         }
     };
     let (sources, units, uses, by_path, open) = Default::default();
-    let mut loader = Loader { sources, units, uses, unsaved, errors, relative_to, by_path, open };
+    let mut loader = Loader { sources, units, uses, files, errors, relative_to, by_path, open };
     loader.add(source, folder);
     Ok(Loaded { sources: loader.sources, units: loader.units, uses: loader.uses })
-}
-
-fn read(path: &Path, unsaved: Option<Unsaved<'_>>) -> Result<String, String> {
-    match unsaved.and_then(|unsaved| unsaved(path)) {
-        Some(text) => text::check_size(text.len()).map(|()| text::normalize(&text)),
-        None => text::read_file(path).map(|(text, _)| text),
-    }
 }
 
 fn shown(path: &Path, relative_to: Option<&Path>) -> String {
@@ -73,7 +66,7 @@ struct Loader<'a> {
     sources: Vec<Source>,
     units: Vec<Option<Unit>>,
     uses: Vec<(Span, u32)>,
-    unsaved: Option<Unsaved<'a>>,
+    files: Files<'a>,
     errors: &'a mut Errors,
     relative_to: Option<&'a Path>,
     by_path: HashMap<PathBuf, usize>,
@@ -86,10 +79,10 @@ impl Loader<'_> {
     fn add(&mut self, source: Source, folder: Option<&Path>) -> usize {
         let index = self.sources.len();
         let (tree, bytes) = (syntax::parse(index as u32, &source, self.errors), source.text().len());
-        self.by_path.extend(source.path.as_deref().map(|path| (identity(path), index)));
+        self.by_path.extend(source.path.as_deref().map(|path| (self.files.identity(path), index)));
         self.sources.push(source);
         self.units.push(None);
-        if let Some(tree) = tree.filter(|tree| !tree.is_cut_short || self.unsaved.is_some()) {
+        if let Some(tree) = tree.filter(|tree| !tree.is_cut_short || matches!(self.files, Files::Edited(_))) {
             self.open.push(index);
             let (mut charts, mut lacks_a_chart) = (HashMap::new(), tree.unsure.contains("use"));
             let (mut followed, mut files) = (HashSet::new(), HashSet::new());
@@ -126,7 +119,7 @@ impl Loader<'_> {
             return Err(error("this chart has no file, so it cannot `use` one".into()).help("load it from a file"));
         };
         let path = folder.join(&name.text);
-        if let Some(&known) = self.by_path.get(&identity(&path)) {
+        if let Some(&known) = self.by_path.get(&self.files.identity(&path)) {
             let Some(at) = self.open.iter().position(|&open| open == known) else { return Ok(known) };
             let cycle: Vec<_> = self.open[at..].iter().chain([&known]).map(|&file| &*self.sources[file].name).collect();
             let help = "a chart cannot contain itself; remove one of these `use` lines";
@@ -136,9 +129,8 @@ impl Loader<'_> {
             return Err(error(format!("`use` nests deeper than the limit of {MOST_NESTING}")).help("make it flatter"));
         }
         let shown = shown(&path, self.relative_to);
-        // Opening a pipe or a terminal would wait for ever.
-        let special = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
-        let read = if special { Err("it is not a regular file".into()) } else { read(&path, self.unsaved) };
+        let read =
+            if self.files.is_special(&path) { Err("it is not a regular file".into()) } else { self.files.read(&path) };
         let text = read.map_err(|cause| {
             // Whoever watches the sources must notice when it appears.
             self.sources.push(Source::new(shown.clone(), Some(path.clone()), String::new()));
@@ -147,9 +139,4 @@ impl Loader<'_> {
         })?;
         Ok(self.add(Source::new(shown, Some(path.clone()), text), path.parent()))
     }
-}
-
-/// The same for every way to name one file.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }

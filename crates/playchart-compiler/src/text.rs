@@ -125,7 +125,7 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String
     text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "it is a binary file, or UTF-16 that is damaged".into())
 }
 
-fn describe(error: io::Error) -> String {
+pub(crate) fn describe(error: io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".into(),
         _ => error.to_string(),

@@ -75,6 +75,11 @@ impl Watch {
         Self { path, folder, files: Vec::new(), last_look: None, doubted: None }
     }
 
+    /// The chart's own file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Compiles the chart as it is now.
     ///
     /// # Errors

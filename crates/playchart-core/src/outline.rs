@@ -15,7 +15,7 @@ macro_rules! ids {
         pub struct $name(#[doc(hidden)] pub u32);
 
         impl $name {
-            /// Its position in its chart, in written order.
+            /// A small number that tells it from the others of its kind in its chart, for indexing the game's own tables.
             #[inline]
             pub const fn index(self) -> usize {
                 self.0 as usize
@@ -25,7 +25,7 @@ macro_rules! ids {
 }
 
 ids! {
-    /// A state of one chart. Index 0 is the chart itself.
+    /// A state of one chart.
     StateId;
     /// An event of one chart.
     EventId;

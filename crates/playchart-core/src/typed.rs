@@ -15,6 +15,8 @@ use crate::source::{Stored, Values};
 use crate::status::{Outcome, Status};
 
 /// The part of [`StateMachine`] that needs no game.
+///
+/// Only playchart implements this trait and those that extend it, so they may gain items in any release.
 pub trait Typed: Member + Clone + Send + Sync + 'static {
     /// What can be sent.
     type Event: Copy + Debug + PartialEq + Send + Sync;
@@ -66,6 +68,15 @@ pub trait Typed: Member + Clone + Send + Sync + 'static {
     /// A hash of exactly what a save holds. It allocates nothing, and is the same on every platform and back end.
     fn checksum(&self) -> u64;
 
+    /// What a crowd of machines like this one runs.
+    #[doc(hidden)]
+    fn __origin(&self) -> (Self::Chart, Self::Origin);
+    /// What a crowd that runs `_old` is to run after an edit, if there is one.
+    #[doc(hidden)]
+    #[allow(clippy::type_complexity, reason = "it is the pair above")]
+    fn __next_edit(_: &mut Self::Origin, _old: &Self::Chart) -> Result<Option<(Self::Chart, Self::Origin)>, Error> {
+        Ok(None)
+    }
     #[doc(hidden)]
     fn __event_id(origin: &Self::Origin, event: Self::Event) -> EventId;
     #[doc(hidden)]
@@ -86,8 +97,6 @@ pub trait Typed: Member + Clone + Send + Sync + 'static {
 
 /// A machine that `chart!` generated.
 pub trait Compiled: Typed + Member<Origin = ()> + Default {
-    #[doc(hidden)]
-    const __CHART: Self::Chart;
     #[doc(hidden)]
     const __OUTLINE: &'static Outline;
     /// Where the chart was when the game was built, unless it is inline.
@@ -143,6 +152,18 @@ pub trait StateMachine<G: ?Sized>: Typed + Member<Chart: Plays<G>> {
     /// # Errors
     /// If the save is of another chart or of a crowd, or its states are illegal. The machine is then as it was.
     fn load(&mut self, save: &Save, game: &mut G) -> Result<Migration, Error>;
+
+    /// Takes up an edit to the chart's files, if there is one, and says what it changed. Call it once a frame.
+    ///
+    /// Only a `Live` machine follows its files. A compiled one gives `Ok(None)`, at no cost.
+    ///
+    /// # Errors
+    /// Once for each edit that has a mistake or needs a rebuild. The old chart then runs on.
+    #[inline]
+    fn reload(&mut self, game: &mut G) -> Result<Option<Migration>, Error> {
+        _ = game;
+        Ok(None)
+    }
 
     // What an interpreter needs to run in the game of a compiled chart.
     #[doc(hidden)]

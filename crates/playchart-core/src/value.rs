@@ -3,6 +3,8 @@
 use core::fmt::{self, Write};
 use core::time::Duration;
 
+use crate::error::Error;
+
 /// The type of a variable, an input, a parameter or a query's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -70,6 +72,11 @@ impl Value<'_> {
         }
     }
 
+    #[cold]
+    fn is_no(self, wanted: Type) -> Error {
+        Error::new(format_args!("expected a value of type `{wanted}`, found the `{}` {self}", self.ty()))
+    }
+
     /// Text is not stored in a word, so a `str` comes back empty.
     #[doc(hidden)]
     #[inline]
@@ -110,14 +117,13 @@ macro_rules! conversions {
         }
 
         impl<'a> TryFrom<Value<'a>> for $rust {
-            /// The type that the value has instead.
-            type Error = Type;
+            type Error = Error;
 
             #[inline]
-            fn try_from(value: Value<'a>) -> Result<Self, Type> {
+            fn try_from(value: Value<'a>) -> Result<Self, Error> {
                 match value {
                     Value::$variant(inner) => Ok(inner),
-                    other => Err(other.ty()),
+                    other => Err(other.is_no(Type::$variant)),
                 }
             }
         }

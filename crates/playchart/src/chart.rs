@@ -1,8 +1,10 @@
 //! A chart that was read while the game runs.
 
 use std::fmt;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use playchart_compiler::Origin;
 use playchart_compiler::diagnostic::closest;
@@ -13,6 +15,7 @@ use playchart_core::source::{Stored, Values};
 
 use crate::follow::Follower;
 use crate::ids::{Ids, Space};
+use crate::live::Fitted;
 use crate::{Error, EventId, Host, InputId, StateId, Value, VarId};
 
 /// A checked chart, ready to run in any number of [`Machine`](crate::Machine)s. A clone shares it.
@@ -54,12 +57,13 @@ pub(crate) struct Version {
     pub ids: Arc<Ids>,
     /// By the game's id, the chart's own for each event that can take the short way through `send`.
     pub plain: Box<[Option<EventId>]>,
+    pub fitted: Fitted,
 }
 
 impl Version {
     pub fn new(bound: Bound, ids: Arc<Ids>) -> Arc<Self> {
         let plain = ids.events().map(|own| own.filter(|&own| bound.is_plain(own))).collect();
-        Arc::new(Self { bound, ids, plain })
+        Arc::new(Self { bound, ids, plain, fitted: Fitted::default() })
     }
 
     pub fn first(image: Image) -> Arc<Self> {
@@ -86,7 +90,22 @@ impl Chart {
     /// # Errors
     /// Why a file cannot be read, or every mistake in them, each with its line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Follower::open(path.as_ref(), None)
+        Follower::open(path.as_ref())
+    }
+
+    /// Reads a chart, with the files that it uses, from somewhere other than the disk, such as an archive.
+    ///
+    /// `read` is asked for the bytes at `path`, and at the path of each `use` joined to its file's folder, with `.` and
+    /// `..` worked out. The chart follows no edits: load it again, and `migrate`.
+    ///
+    /// # Errors
+    /// As for [`Self::load`].
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>> + Sync,
+    ) -> Result<Self, Error> {
+        let (image, _) = playchart_compiler::compile_with(path.as_ref(), &read).map_err(Error::new)?;
+        Ok(Self::from_image(image))
     }
 
     #[doc(hidden)]
@@ -144,6 +163,22 @@ impl Chart {
     /// The name of a state, or `None` for an id that this chart lacks.
     pub fn state_name(&self, state: StateId) -> Option<&str> {
         self.ids().state(state).map(|own| &*self.outline().state(own).name)
+    }
+
+    /// Every state, in written order, which has a parent before its children.
+    pub fn states(&self) -> impl Iterator<Item = StateId> {
+        self.ids().states()
+    }
+
+    /// The state around this one. `None` at the top level, and for an id that this chart lacks.
+    pub fn parent(&self, state: StateId) -> Option<StateId> {
+        let parent = self.outline().state(self.ids().state(state)?).parent;
+        (parent != StateId::CHART).then(|| self.ids().held_state(parent))
+    }
+
+    /// The length of one frame, at the chart's `rate`.
+    pub fn frame(&self) -> Duration {
+        Duration::from_nanos(self.outline().frame)
     }
 
     #[doc(hidden)]

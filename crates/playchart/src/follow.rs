@@ -20,7 +20,8 @@ pub(crate) struct Follower {
 }
 
 struct Edits {
-    watch: Watch,
+    /// `None` for a chart that is written inline.
+    watch: Option<Watch>,
     /// The chart that the game was compiled with, if it was.
     compiled: Option<&'static Outline>,
     /// The last that was good, with its number.
@@ -31,50 +32,74 @@ struct Edits {
 
 /// The files that live machines follow. Each is shared, since a game makes such machines one at a time.
 static LIVE: Mutex<Vec<LiveFile>> = Mutex::new(Vec::new());
-type LiveFile = (PathBuf, &'static Outline, Weak<Mutex<Edits>>);
+type LiveFile = (Option<PathBuf>, &'static Outline, Weak<Mutex<Edits>>);
 
-/// Nothing here is left half done by a panic in a host's `lookup`.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Nothing is left half done under a lock by a panic in a host's `lookup`.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn next_version(image: Image, ids: &Ids, compiled: Option<&Outline>) -> Result<Arc<Version>, Error> {
-    let (ids, bound) = (Arc::new(ids.followed_by(&image.outline)), Bound::new(Arc::new(image)));
-    let Some(compiled) = compiled else { return Ok(Version::new(bound, ids)) };
-    live::check_edit(compiled, &bound.image.outline, &ids)?;
-    Ok(Version::new(bound.to_host(compiled)?, ids))
+    let bound = Bound::new(Arc::new(image));
+    match compiled {
+        Some(compiled) => live::fit(&bound, ids, compiled),
+        None => {
+            let ids = Arc::new(ids.followed_by(&bound.image.outline));
+            Ok(Version::new(bound, ids))
+        }
+    }
 }
 
 impl Follower {
-    pub fn open(path: &Path, compiled: Option<&'static Outline>) -> Result<Chart, Error> {
+    pub fn open(path: &Path) -> Result<Chart, Error> {
         let mut watch = Watch::new(path);
-        let image = watch.compile().map_err(Error::new)?;
-        let version = match compiled {
-            Some(outline) => next_version(image, &Ids::new(outline), compiled)?,
-            None => Version::first(image),
-        };
-        let edits = Arc::new(Mutex::new(Edits { watch, compiled, good: (0, version.clone()), bad: None }));
-        Ok(Chart { version, follower: Some(Self { edits, seen: 0 }) })
+        let version = Version::first(watch.compile().map_err(Error::new)?);
+        let edits = Edits { watch: Some(watch), compiled: None, good: (0, version), bad: None };
+        Ok(Self::latest(Arc::new(Mutex::new(edits))))
     }
 
     /// Gives the last good edit if the file is being followed already.
-    pub fn open_live(path: &Path, compiled: &'static Outline) -> Result<Chart, Error> {
-        let (key, mut live) = (std::path::absolute(path).unwrap_or_else(|_| path.into()), lock(&LIVE));
+    ///
+    /// If there is no file, or it will not do, the chart is `fallback`, and the cause is the first news.
+    pub fn open_live(
+        path: Option<&Path>,
+        compiled: &'static Outline,
+        fallback: impl FnOnce() -> Arc<Version>,
+    ) -> Chart {
+        let key = path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
+        let mut live = lock(&LIVE);
         live.retain(|entry| entry.2.strong_count() > 0);
         let known = live.iter().find(|entry| entry.0 == key && std::ptr::eq(entry.1, compiled));
         if let Some(edits) = known.and_then(|entry| entry.2.upgrade()) {
-            let (seen, version) = lock(&edits).good.clone();
-            return Ok(Chart { version, follower: Some(Self { edits, seen }) });
+            return Self::latest(edits);
         }
-        let chart = Self::open(path, Some(compiled))?;
-        live.extend(chart.follower.as_ref().map(|follower| (key, compiled, Arc::downgrade(&follower.edits))));
-        Ok(chart)
+        let mut watch = path.map(Watch::new);
+        let read =
+            |watch: &mut Watch| next_version(watch.compile().map_err(Error::new)?, &Ids::new(compiled), Some(compiled));
+        let (version, bad) = match watch.as_mut().map(read) {
+            Some(Ok(version)) => (version, None),
+            Some(Err(error)) => (fallback(), Some((1, error))),
+            None => (fallback(), None),
+        };
+        let edits = Arc::new(Mutex::new(Edits { watch, compiled: Some(compiled), good: (0, version), bad }));
+        live.push((key, compiled, Arc::downgrade(&edits)));
+        Self::latest(edits)
+    }
+
+    fn latest(edits: Arc<Mutex<Edits>>) -> Chart {
+        let (seen, version) = lock(&edits).good.clone();
+        Chart { version, follower: Some(Self { edits, seen }) }
+    }
+
+    /// The chart's own file.
+    pub fn path(&self) -> Option<PathBuf> {
+        lock(&self.edits).watch.as_ref().map(|watch| watch.path().into())
     }
 }
 
 impl Edits {
     fn look(&mut self) {
-        let Some(compiled) = self.watch.poll() else { return };
+        let Some(compiled) = self.watch.as_mut().and_then(Watch::poll) else { return };
         let number = 1 + self.bad.as_ref().map_or(self.good.0, |bad| bad.0);
         match compiled.map_err(Error::new).and_then(|image| next_version(image, &self.good.1.ids, self.compiled)) {
             Ok(version) => (self.good, self.bad) = ((number, version), None),

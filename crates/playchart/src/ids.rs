@@ -133,6 +133,11 @@ impl Ids {
         self.states.own(id.0).filter(|&own| own != 0).map(StateId)
     }
 
+    /// The game's id for one of the chart's own.
+    pub fn held_state(&self, own: StateId) -> StateId {
+        StateId(self.states.held[own.index()])
+    }
+
     /// The game's id for each state, in written order.
     pub fn states(&self) -> impl Iterator<Item = StateId> {
         self.states.held[1..].iter().copied().map(StateId)

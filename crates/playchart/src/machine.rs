@@ -139,7 +139,7 @@ impl Machine {
 
     /// The active states, in written order.
     pub fn active(&self) -> impl Iterator<Item = StateId> + '_ {
-        self.chart.ids().states().filter(|&state| self.is(state))
+        self.chart.states().filter(|&state| self.is(state))
     }
 
     /// A variable's value. One of a state is `None` unless that is active or suspended.

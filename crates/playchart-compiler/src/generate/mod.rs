@@ -44,14 +44,16 @@ pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
             return Err(errors.into_report(model.sources));
         }
         let plan = lower::lower(&model);
-        let items = Printer { model: &model, names: &names, program: &specialize(&plan, Signals::Kept), plan: &plan }
-            .to_string();
+        let items =
+            Printer { origin, model: &model, names: &names, program: &specialize(&plan, Signals::Kept), plan: &plan }
+                .to_string();
         let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
         Ok(Generated { chart: model.states[0].name.text.clone(), names, items, files })
     })
 }
 
 struct Printer<'a> {
+    origin: Origin<'a>,
     model: &'a Model,
     names: &'a Names,
     plan: &'a Plan,

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use playchart::{Chart, StateId, Value};
-use playchart_compiler::Origin;
 use playchart_compiler::diagnostic::Report;
 use playchart_compiler::model::Model;
 use playchart_core::outline::{EventId, Outline, RuleId, SlotId};
@@ -27,17 +26,7 @@ impl Edition {
     /// # Errors
     /// Every mistake in them.
     pub fn new(sources: &[(String, String)]) -> Result<Self, Report> {
-        // A file has many spellings, and a chart that is written inline has no folder.
-        let text_of = |wanted: &Path| {
-            let likeness = |path: &str| {
-                let pairs = Path::new(path).components().rev().zip(wanted.components().rev());
-                (Path::new(path) == wanted, pairs.take_while(|(a, b)| a == b).count())
-            };
-            let best = sources.iter().max_by_key(|(path, _)| likeness(path)).filter(|(path, _)| likeness(path).1 > 0);
-            Some(best.map(|(_, text)| text.clone()).unwrap_or_default())
-        };
-        let root = Path::new(sources.first().map_or("", |(path, _)| path));
-        let (image, model) = playchart_compiler::compile_from(Origin::file(root), &text_of)?;
+        let (image, model) = playchart_compiler::compile_again(sources)?;
         Ok(Self { chart: Chart::from_image(image), model })
     }
 

@@ -5,7 +5,8 @@ use playchart_core::interpreter::{Bound, Rows};
 
 use super::Crowd;
 use crate::{
-    Agent, Chart, CrowdGame, Error, EventId, Fault, Host, InputId, Machine, Outcome, StateId, Value, VarId, checked,
+    Agent, Chart, CrowdGame, Error, EventId, Fault, Host, InputId, Machine, Migration, Outcome, StateId, Value, VarId,
+    checked,
 };
 
 #[inline(always)]
@@ -103,7 +104,7 @@ impl Crowd<Machine> {
 
     /// An agent's active states, in written order.
     pub fn active(&self, agent: Agent) -> impl Iterator<Item = StateId> {
-        self.origin.ids().states().filter(move |&state| self.is(agent, state))
+        self.origin.states().filter(move |&state| self.is(agent, state))
     }
 
     /// One variable of an agent, as [`Machine::var`] gives it; `None` for a stale handle too.
@@ -126,6 +127,24 @@ impl Crowd<Machine> {
     /// How many agents are in a state. It looks at every agent.
     pub fn count(&self, state: StateId) -> usize {
         self.agents_in(state).count()
+    }
+
+    /// Takes up an edit to the chart's files for every agent, as [`Machine::reload`] does for one.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn reload<H: Host + CrowdGame + ?Sized>(&mut self, host: &mut H) -> Result<Option<Migration>, Error> {
+        self.herd.check()?;
+        self.origin.next_edit(host)?.map(|chart| self.migrate(&chart, host)).transpose()
+    }
+
+    /// Carries every agent over into another chart, as [`Machine::migrate`] does for one.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn migrate<H: Host + CrowdGame + ?Sized>(&mut self, chart: &Chart, host: &mut H) -> Result<Migration, Error> {
+        let chart = chart.bind(host)?.after(&self.herd.chart);
+        self.herd.migrate(chart.bound().clone(), host).inspect(|_| self.origin = chart)
     }
 
     fn is_at(&self, rows: &Rows, row: usize, state: StateId) -> bool {

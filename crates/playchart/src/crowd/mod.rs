@@ -4,8 +4,6 @@
 mod loaded;
 #[cfg(feature = "parallel")]
 mod parallel;
-#[cfg(feature = "load")]
-mod reload;
 mod typed;
 
 use core::fmt;
@@ -21,8 +19,8 @@ pub use parallel::Arrays;
 
 /// Many agents that run one chart, each exactly as a lone machine would.
 ///
-/// `M` is the `Machine` of a [`chart!`](crate::chart!), or the one for loaded charts. A tick visits only the agents
-/// that have something to do: a changed input, a deadline, an `update`, or a condition on time or a query.
+/// `M` is the `Machine` of a [`chart!`](crate::chart!), a `Live` one, or the one for loaded charts. A tick visits only
+/// the agents that have something to do: a changed input, a deadline, an `update`, or a condition on time or a query.
 ///
 /// ```
 /// use playchart::{Agent, Crowd, CrowdGame};

@@ -3,23 +3,43 @@
 use playchart_core::crowd::Herd;
 
 use super::Crowd;
-use crate::{Agent, Compiled, CrowdGame, Fault, Outcome, StateMachine, Typed};
+use crate::{Agent, CrowdGame, Error, Fault, Migration, Outcome, StateMachine, Typed};
 
-impl<M: Compiled> Default for Crowd<M> {
+impl<M: Typed + Default> Default for Crowd<M> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<M: Compiled> Crowd<M> {
-    /// A crowd with no agents.
-    pub fn new() -> Self {
-        Self { herd: Herd::new(M::__CHART), origin: () }
-    }
-}
-
 /// With a chart from [`chart!`](crate::chart!), compiled or live.
 impl<M: Typed> Crowd<M> {
+    /// A crowd with no agents.
+    pub fn new() -> Self
+    where
+        M: Default,
+    {
+        Self::like(&M::default())
+    }
+
+    /// A crowd with no agents, on the chart that `machine` runs. This is for one from `Live::of`.
+    pub fn like(machine: &M) -> Self {
+        let (chart, origin) = machine.__origin();
+        Self { herd: Herd::new(chart), origin }
+    }
+
+    /// Takes up an edit to the chart's files for every agent, as [`StateMachine::reload`] does for one.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn reload<G: CrowdGame + ?Sized>(&mut self, game: &mut G) -> Result<Option<Migration>, Error>
+    where
+        M: StateMachine<G>,
+    {
+        self.herd.check()?;
+        let Some((chart, origin)) = M::__next_edit(&mut self.origin, &self.herd.chart)? else { return Ok(None) };
+        self.herd.migrate(chart, game).inspect(|_| self.origin = origin).map(Some)
+    }
+
     /// Writes one agent's input. If that changes it, the agent wakes.
     ///
     /// # Errors

@@ -32,7 +32,7 @@ impl Folder {
     }
 
     fn live(&self) -> Live<keeper::Machine> {
-        Live::from_file(self.path("keeper.chart")).unwrap()
+        Live::of(&Chart::load(self.path("keeper.chart")).unwrap()).unwrap()
     }
 }
 
@@ -90,7 +90,7 @@ fn a_live_machine_does_what_the_compiled_one_does() {
         log.0
     }
     let (folder, expected) = (Folder::with_keeper(), play(keeper::Machine::new()));
-    assert_eq!(play(Live::<keeper::Machine>::new().unwrap()), expected);
+    assert_eq!(play(Live::<keeper::Machine>::new()), expected);
     folder.write("keeper.chart", &reordered());
     assert_eq!(play(folder.live()), expected);
 }
@@ -172,9 +172,76 @@ fn an_edit_that_the_game_cannot_follow_asks_for_a_rebuild() {
 }
 
 #[test]
-fn an_inline_chart_has_no_file_to_follow() {
-    playchart::chart! { chart Inline { state S; } }
-    assert!(Live::<inline::Machine>::new().unwrap_err().to_string().contains("inline"));
+fn one_alias_chooses_between_compiled_and_live() {
+    playchart::chart! {
+        use "tests/saves/format-1/keeper.chart";
+        chart Inline { state S { after 1s -> T; } state T; }
+    }
+    macro_rules! play {
+        ($machine:ty) => {{
+            let (mut machine, mut crowd) = (<$machine>::new(), Crowd::<$machine>::new());
+            let agent = crowd.spawn();
+            assert_eq!((machine.reload(&mut ()), crowd.reload(&mut ())), (Ok(None), Ok(None)));
+            machine.tick(ms(1000), &mut ()).and(crowd.tick(ms(1000), &mut ())).unwrap();
+            assert!(machine.is(inline::State::T) && crowd.is(agent, inline::State::T));
+            (machine.save().unwrap(), crowd.save().unwrap())
+        }};
+    }
+    assert_eq!(play!(inline::Machine), play!(Live<inline::Machine>));
+}
+
+#[test]
+fn a_live_machine_starts_although_its_file_has_gone_wrong() {
+    let (folder, ears) = (Folder::with_keeper(), &mut Ears::default());
+    let chart = Chart::load(folder.path("keeper.chart")).unwrap();
+    fs::remove_file(folder.path("keeper.chart")).unwrap();
+    let mut live = Live::<keeper::Machine>::of(&chart).unwrap();
+    live.send(Event::Next, ears).unwrap();
+    assert!(live.reload(ears).unwrap_err().to_string().contains("no such file"));
+    assert_no_news(|| live.reload(ears));
+
+    folder.write("keeper.chart", &reordered());
+    assert!(news(|| live.reload(ears)).unwrap().contains("added state `Eyes`"));
+    assert!(live.is(State::Lie));
+}
+
+#[test]
+fn a_live_machine_migrates_through_charts_with_no_file() {
+    let ears = &mut Ears::default();
+    let renamed = |name: &str, was: &str| {
+        Chart::parse(&KEEPER.replace("Lie", name).replace(&format!("state {name}"), &format!("state {name} was {was}")))
+    };
+    let mut live = Live::<keeper::Machine>::of(&Chart::parse(KEEPER).unwrap()).unwrap();
+    live.send(Event::Next, ears).unwrap();
+    for chart in [renamed("Doze", "Lie").unwrap(), renamed("Nap", "Doze").unwrap()] {
+        assert!(live.migrate(&chart, ears).unwrap().to_string().starts_with("renamed state"));
+        assert!(live.migrate(&chart, ears).unwrap().is_empty());
+        assert!(live.is(State::Lie));
+    }
+    let unfit = Chart::parse("chart Keeper { state S; }").unwrap();
+    assert!(live.migrate(&unfit, ears).unwrap_err().to_string().starts_with("rebuild the game"));
+    assert!(live.is(State::Lie) && Live::<keeper::Machine>::of(&unfit).is_err());
+}
+
+#[test]
+fn a_chart_loads_through_the_games_own_reader() {
+    let read = |path: &std::path::Path| match path.to_str().unwrap().replace('\\', "/").as_str() {
+        "ai/boss.chart" => {
+            Ok("\u{feff}use \"../parts/./arm.chart\";\r\nchart Boss { rate 50; state Left = Arm; }".into())
+        }
+        "parts/arm.chart" => Ok("chart Arm { state Up; state Down; }".into()),
+        "loop.chart" => Ok("use \"a/../loop.chart\"; chart Loop { state S; }".into()),
+        _ => Err(std::io::ErrorKind::NotFound.into()),
+    };
+    let chart = Chart::load_with("ai/boss.chart", read).unwrap();
+    let name = |state| chart.state_name(state).unwrap();
+    let tree: Vec<_> = chart.states().map(|state| (name(state), chart.parent(state).map(name))).collect();
+    assert_eq!(tree, [("Left", None), ("Left.Up", Some("Left")), ("Left.Down", Some("Left"))]);
+    assert_eq!(chart.frame(), ms(20));
+
+    let refusal = |path| Chart::load_with(path, read).unwrap_err().to_string();
+    assert!(refusal("loop.chart").contains("a cycle of `use`"));
+    assert!(refusal("Cargo.toml").contains("there is no such file"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ macro_rules! assert_rolls_back {
 #[test]
 fn in_every_kind_of_machine() {
     let (save, ears) = (busy_keeper().save().unwrap(), &mut Ears::default());
-    let (mut loaded, mut live) = (Machine::new(&loaded_keeper()), Live::<keeper::Machine>::new().unwrap());
+    let (mut loaded, mut live) = (Machine::new(&loaded_keeper()), Live::<keeper::Machine>::new());
     loaded.load(&save, ears).unwrap();
     live.load(&save, ears).unwrap();
     assert_eq!([loaded.checksum(), live.checksum()], [busy_keeper().checksum(); 2]);

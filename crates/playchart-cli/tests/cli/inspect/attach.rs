@@ -144,7 +144,7 @@ macro_rules! typed {
 
 typed! {
     a_compiled_machine_and_crowd: sentry::Machine::new(), Crowd::<sentry::Machine>::new();
-    a_live_machine_and_crowd: Live::<sentry::Machine>::new().unwrap(), Crowd::like(&Live::<sentry::Machine>::new().unwrap());
+    a_live_machine_and_crowd: Live::<sentry::Machine>::new(), Crowd::<Live<sentry::Machine>>::new();
 }
 
 #[test]

@@ -1,34 +1,42 @@
 //! A compiled chart's types over an interpreted machine, so that an edit needs no rebuild.
 
+mod fit;
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use fit::{Fitted, fit};
 use playchart_core::interpreter::{AsHost, Bound, Rows};
-use playchart_core::outline::{Outline, ValueInfo};
 
 use crate::follow::Follower;
 use crate::ids::Ids;
 use crate::{
-    Chart, Compiled, Error, EventId, Fault, InputId, Machine, Member, Migration, Outcome, Save, StateId, StateMachine,
-    Status, Typed, VarId,
+    Chart, Compiled, Error, EventId, Fault, Machine, Member, Migration, Outcome, Save, StateId, StateMachine, Status,
+    Typed,
 };
 
 /// Stands in for the machine `M` of a [`chart!`](crate::chart!), but interprets its file and takes up edits to it.
 ///
-/// It has the same events, inputs, states and `Game`, so code that is generic over [`StateMachine`] runs either.
+/// It has all of that machine's calls, events, inputs and states, and the same `Game`, so one alias can choose.
 ///
 /// ```no_run
 /// # playchart::chart! { chart Door { event Use; state Closed; } }
-/// let mut machine = playchart::Live::<door::Machine>::new()?;
+/// #[cfg(debug_assertions)]
+/// type Door = playchart::Live<door::Machine>;
+/// #[cfg(not(debug_assertions))]
+/// type Door = door::Machine;
+///
+/// let mut door = Door::new();
 /// loop {
-///     match machine.reload(&mut ()) {
+///     match door.reload(&mut ()) {
 ///         Ok(None) => {}
 ///         Ok(Some(migration)) => print!("reloaded\n{migration}"),
 ///         Err(mistake) => eprintln!("{mistake}"),
 ///     }
-///     machine.tick(std::time::Duration::from_millis(16), &mut ())?;
+///     door.tick(std::time::Duration::from_millis(16), &mut ())?;
 /// }
 /// # Ok::<(), playchart::Error>(())
 /// ```
@@ -40,36 +48,41 @@ pub struct Live<M> {
 }
 
 impl<M: Compiled> Live<M> {
-    /// A machine that follows the file from which `M` was compiled, where that was at the time.
+    /// A machine that follows the file from which `M` was compiled, where that was at the time. All that do so share
+    /// one compiled copy of it.
     ///
-    /// # Errors
-    /// If the chart is inline, or as for [`Self::from_file`].
-    pub fn new() -> Result<Self, Error> {
-        let name = &M::__OUTLINE.states[0].name;
-        let inline =
-            || Error::new(format_args!("the chart `{name}` is written inline; move it to a file to edit it live"));
-        Self::from_file(M::__FILE.ok_or_else(inline)?)
+    /// If that file is gone, has a mistake or needs a rebuild, the machine runs the text that `M` was compiled from,
+    /// and its first `reload` gives the cause. An inline chart has no file, and never changes.
+    pub fn new() -> Self {
+        let as_compiled = || {
+            let (image, _) = playchart_compiler::compile_again(M::__SOURCES).expect("it has compiled before");
+            fit(&Bound::new(Arc::new(image)), &Ids::new(M::__OUTLINE), M::__OUTLINE).expect("a chart fits itself")
+        };
+        Self::on(&Follower::open_live(M::__FILE.map(Path::new), M::__OUTLINE, as_compiled))
     }
 
-    /// A machine that follows this file. All that do so share one compiled copy of it.
+    /// A machine that runs this chart in place of `M`'s. If it came from [`Chart::load`], that file is followed.
     ///
     /// # Errors
-    /// If the file cannot be read, has a mistake, or differs from `M`'s in a way that needs a rebuild.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self { machine: Machine::new(&Follower::open_live(path.as_ref(), M::__OUTLINE)?), types: PhantomData })
+    /// If it differs from `M`'s in a way that needs a rebuild.
+    pub fn of(chart: &Chart) -> Result<Self, Error> {
+        Ok(Self::on(&chart.fitted_to(M::__OUTLINE, None)?))
     }
 
-    /// Takes up an edit to the chart or to a file that it uses, if there is one, and says what it changed.
-    ///
-    /// Call it once a frame, wherever a change of chart is welcome.
+    /// Carries the machine over into another chart, as `reload` does after an edit.
     ///
     /// # Errors
-    /// Once for each edit that has a mistake or needs a rebuild. The old chart then runs on.
-    pub fn reload<G: ?Sized>(&mut self, game: &mut G) -> Result<Option<Migration>, Error>
+    /// As for [`Self::of`], or if the machine is poisoned. It is then as it was.
+    pub fn migrate<G: ?Sized>(&mut self, chart: &Chart, game: &mut G) -> Result<Migration, Error>
     where
         M: StateMachine<G>,
     {
-        self.machine.reload(&mut AsHost::<M, G>::new(game))
+        let chart = chart.fitted_to(M::__OUTLINE, Some(&self.chart().version.ids))?;
+        self.machine.migrate(&chart, &mut AsHost::<M, G>::new(game))
+    }
+
+    fn on(chart: &Chart) -> Self {
+        Self { machine: Machine::new(chart), types: PhantomData }
     }
 
     /// The chart as it is now.
@@ -78,18 +91,26 @@ impl<M: Compiled> Live<M> {
     }
 }
 
+impl<M: Compiled> Default for Live<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 /// Writes each call once, as a method of its own and for its trait.
 macro_rules! calls {
     ($(fn $name:ident$(<$game:ident>)?($($params:tt)*) ($($arg:ident),*) $(-> $result:ty)?;)*) => {
         #[allow(clippy::missing_errors_doc, reason = "the traits document them")]
         impl<M: Compiled> Live<M> {$(
-            #[doc = concat!("As for a compiled machine: see `", stringify!($name), "` in [`Typed`] or [`StateMachine`].")]
+            #[doc = concat!("See [`", calls!(@name $($game)?), "::", stringify!($name), "`].")]
             #[inline]
             pub fn $name$(<$game: ?Sized>)?($($params)*) $(-> $result)? where $(M: StateMachine<$game>)? {
                 calls!(@trait $name $($game)?)($($arg),*)
             }
         )*}
     };
+    (@name) => { "Typed" };
+    (@name $game:ident) => { "StateMachine" };
     (@trait $name:ident) => { <Self as Typed>::$name };
     (@trait $name:ident $game:ident) => { <Self as StateMachine<$game>>::$name };
 }
@@ -101,6 +122,7 @@ calls! {
     fn goto<G>(&mut self, state: M::State, game: &mut G) (self, state, game) -> Result<(), Fault>;
     fn stop<G>(&mut self, game: &mut G) (self, game) -> Result<(), Fault>;
     fn load<G>(&mut self, save: &Save, game: &mut G) (self, save, game) -> Result<Migration, Error>;
+    fn reload<G>(&mut self, game: &mut G) (self, game) -> Result<Option<Migration>, Error>;
     fn set(&mut self, input: M::Input) (self, input);
     fn seed(&mut self, seed: u64) (self, seed);
     fn is(&self, state: M::State) (self, state) -> bool;
@@ -170,6 +192,15 @@ impl<M: Compiled> Typed for Live<M> {
         self.machine.checksum()
     }
 
+    fn __origin(&self) -> (Bound<M>, Chart) {
+        (self.chart().bound().for_game(), self.chart().clone())
+    }
+
+    fn __next_edit(chart: &mut Chart, old: &Bound<M>) -> Result<Option<(Bound<M>, Chart)>, Error> {
+        let edited = chart.next_edit(M::__OUTLINE)?.map(|edited| edited.after(old));
+        Ok(edited.map(|edited| (edited.bound().for_game(), edited)))
+    }
+
     fn __event_id(chart: &Chart, event: M::Event) -> EventId {
         chart.ids().event(M::__event_id(&(), event)).expect("an edit that removes an event is refused")
     }
@@ -221,6 +252,10 @@ impl<M: Compiled + StateMachine<G>, G: ?Sized> StateMachine<G> for Live<M> {
     fn load(&mut self, save: &Save, game: &mut G) -> Result<Migration, Error> {
         self.machine.load(save, &mut AsHost::<M, G>::new(game))
     }
+
+    fn reload(&mut self, game: &mut G) -> Result<Option<Migration>, Error> {
+        self.machine.reload(&mut AsHost::<M, G>::new(game))
+    }
 }
 
 impl<M> Clone for Live<M> {
@@ -237,39 +272,4 @@ impl<M> fmt::Debug for Live<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Live({:?})", self.machine)
     }
-}
-
-/// Refuses an edit that the game's compiled code cannot follow. `ids` lead from the compiled chart to the edited one.
-pub(crate) fn check_edit(compiled: &Outline, edited: &Outline, ids: &Ids) -> Result<(), Error> {
-    let mut causes = Vec::new();
-    let mut compare = |what: &str, before: String, after: Option<String>| match after {
-        None => causes.push(format!("the {what} `{before}` is gone")),
-        Some(after) if after != before => causes.push(format!("the {what} `{before}` is now `{after}`")),
-        Some(_) => {}
-    };
-    for (id, event) in (0..).zip(compiled.events.iter()) {
-        compare("event", event.to_string(), ids.event(EventId(id)).map(|own| edited.events[own.index()].to_string()));
-    }
-    let declared = |value: &ValueInfo, ty| format!("{}: {ty}", compiled.full_name(value));
-    for (id, input) in (0..).zip(compiled.inputs.iter()) {
-        compare("input", declared(input, input.ty), ids.input(InputId(id)).map(|now| declared(input, now.ty)));
-    }
-    // The variables of a state that is gone are simply never there.
-    let has_state = |var: &ValueInfo| var.state == StateId::CHART || ids.state(var.state).is_some();
-    for (id, var) in (0..).zip(compiled.vars.iter()).filter(|(_, var)| has_state(var)) {
-        let now = ids.var(VarId(id)).map(|own| declared(var, edited.vars[own.index()].ty));
-        compare("variable", declared(var, var.ty), now);
-    }
-    for function in edited.functions.iter().filter(|function| !compiled.functions.contains(function)) {
-        let what = if function.result().is_some() { "query" } else { "action" };
-        causes.push(match compiled.functions.iter().find(|before| before.name() == function.name()) {
-            Some(before) => format!("the {what} `{before}` is now `{function}`"),
-            None => format!("the {what} `{function}` is new"),
-        });
-    }
-    if causes.is_empty() {
-        return Ok(());
-    }
-    let name = &edited.states[0].name;
-    Err(Error::new(format_args!("rebuild the game to take up this edit to `{name}`: {}", causes.join("; "))))
 }
