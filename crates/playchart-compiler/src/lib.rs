@@ -18,7 +18,9 @@ pub mod text;
 mod walk;
 pub mod watch;
 
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::thread;
 
 use playchart_core::digest::Digest;
 use playchart_core::interpreter::Image;
@@ -129,12 +131,24 @@ fn analyze_from(origin: Origin<'_>, files: Files<'_>) -> Result<Model, Report> {
     }
 }
 
+fn deep_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(64 << 20)
+}
+
 /// Runs `work` where there is stack enough for the deepest chart, whatever thread the game calls from.
 pub fn with_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
-    const STACK_BYTES: usize = 64 << 20;
-    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+    thread::scope(|scope| match deep_thread().spawn_scoped(scope, &work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
         // WebAssembly has no threads.
         Err(_) => work(),
     })
+}
+
+/// The same for work that borrows nothing. A scope leaves its thread with a block of memory until that thread ends,
+/// and on the main thread of a game in C a leak checker reports it.
+fn with_deep_stack_unscoped<T: Send + 'static>(work: impl Fn() -> T + Clone + Send + 'static) -> T {
+    match deep_thread().spawn(work.clone()) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+        Err(_) => work(),
+    }
 }

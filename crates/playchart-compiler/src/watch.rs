@@ -10,7 +10,7 @@ use playchart_core::interpreter::Image;
 
 use crate::diagnostic::Report;
 use crate::source::Source;
-use crate::{Origin, analyze, assemble, text, with_deep_stack};
+use crate::{Origin, analyze, assemble, text, with_deep_stack_unscoped};
 
 /// A game asks in every frame, and for every machine.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
@@ -85,15 +85,17 @@ impl Watch {
     /// # Errors
     /// As for [`crate::compile`].
     pub fn compile(&mut self) -> Result<Image, Report> {
-        let origin = Origin::File { path: &self.path, relative_to: self.folder.as_deref() };
+        let (path, folder) = (self.path.clone(), self.folder.clone());
         let watched = |sources: &[Source]| {
             let files = sources.iter().filter_map(|file| Some(Watched::new(file.path.clone()?, file.text().into())));
             files.collect()
         };
         let compiled;
-        (self.files, compiled) = with_deep_stack(|| match analyze(origin) {
-            Ok(model) => (watched(&model.sources), Ok(assemble(&model))),
-            Err(report) => (watched(&report.sources), Err(report)),
+        (self.files, compiled) = with_deep_stack_unscoped(move || {
+            match analyze(Origin::File { path: &path, relative_to: folder.as_deref() }) {
+                Ok(model) => (watched(&model.sources), Ok(assemble(&model))),
+                Err(report) => (watched(&report.sources), Err(report)),
+            }
         });
         if self.files.is_empty() {
             self.files.push(Watched::new(self.path.clone(), String::new()));
