@@ -1,11 +1,27 @@
 # Has cargo build the library, and gives the targets playchart::static and playchart::shared.
 cmake_minimum_required(VERSION 3.21)
-project(playchart VERSION 0.1.0 LANGUAGES C)
+file(STRINGS include/playchart.h version REGEX "^#define PC_VERSION ")
+string(REGEX MATCH "[0-9]+" version "${version}")
+math(EXPR major "${version} / 10000")
+math(EXPR minor "${version} / 100 % 100")
+math(EXPR patch "${version} % 100")
+project(playchart VERSION ${major}.${minor}.${patch} LANGUAGES C)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 find_program(PLAYCHART_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin" REQUIRED)
 set(PLAYCHART_PROFILE "" CACHE STRING "Cargo's profile; by default dev in a Debug build, and otherwise release")
+set(PLAYCHART_TARGET "$ENV{CARGO_BUILD_TARGET}" CACHE STRING "Rust's target triple; by default the host's")
+option(PLAYCHART_INSTALL "Install the libraries, the headers and the package files" ${PROJECT_IS_TOP_LEVEL})
+
+if(PLAYCHART_TARGET)
+    set(target_option --target "${PLAYCHART_TARGET}")
+elseif(CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "Set PLAYCHART_TARGET to Rust's name for ${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR}. "
+        "`rustup target list` shows the names.")
+else()
+    set(target_option "")
+endif()
 
 set(profile release)
 if(PLAYCHART_PROFILE)
@@ -20,18 +36,22 @@ endif()
 string(REGEX REPLACE "^dev$" debug profile_dir "${profile}")
 
 set(playchart_include_dir "${CMAKE_CURRENT_SOURCE_DIR}/include")
-set(playchart_library_dir "${target_dir}/${profile_dir}")
+cmake_path(APPEND target_dir ${PLAYCHART_TARGET} "${profile_dir}" OUTPUT_VARIABLE playchart_library_dir)
 set(playchart_scope GLOBAL)
 include(cmake/playchart-targets.cmake)
 
 add_custom_target(playchart_cargo ALL
     COMMAND "${PLAYCHART_CARGO}" build --locked --package playchart-c --profile "${profile}"
-        --target-dir "${target_dir}"
+        --target-dir "${target_dir}" ${target_option}
     BYPRODUCTS ${playchart_libraries}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
 add_dependencies(playchart::static playchart_cargo)
 add_dependencies(playchart::shared playchart_cargo)
+
+if(NOT PLAYCHART_INSTALL)
+    return()
+endif()
 
 # Every installed path is relative to the file that holds it, so the tree can be moved.
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/playchart")

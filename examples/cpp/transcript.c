@@ -81,8 +81,8 @@ static void print_value(pc_value value) {
 
 static void act_or_answer(void *data, pc_call *call) {
     (void)data;
-    if (call->answer.type != 0) {
-        if (entry(call->name)->answer.type != 0) call->answer = entry(call->name)->answer;
+    if (call->answer.type != PC_VOID) {
+        if (entry(call->name)->answer.type != PC_VOID) call->answer = entry(call->name)->answer;
         return;
     }
     printf("  call %s(", call->name);

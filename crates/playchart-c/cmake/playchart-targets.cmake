@@ -8,8 +8,11 @@ if(WIN32)
     set(playchart_system_libraries kernel32 ntdll userenv ws2_32 dbghelp)
     set(playchart_shared "${playchart_library_dir}/playchart_c.dll")
     set(playchart_import "${playchart_shared}.lib")
-elseif(APPLE)
-    set(playchart_system_libraries m)
+    if(MINGW)
+        set(playchart_import "${playchart_library_dir}/libplaychart_c.dll.a")
+    endif()
+elseif(APPLE OR ANDROID)
+    set(playchart_system_libraries ${CMAKE_DL_LIBS} m)
 else()
     set(playchart_system_libraries pthread dl m)
 endif()
@@ -25,4 +28,5 @@ add_library(playchart::shared SHARED IMPORTED ${playchart_scope})
 set_target_properties(playchart::shared PROPERTIES
     IMPORTED_LOCATION "${playchart_shared}"
     IMPORTED_IMPLIB "${playchart_import}"
+    INTERFACE_COMPILE_DEFINITIONS PC_SHARED
     INTERFACE_INCLUDE_DIRECTORIES "${playchart_include_dir}")

@@ -67,7 +67,8 @@ pub unsafe extern "C" fn pc_agent_send(
         agent.with(|it, agent| {
             let event = it.lineage.event(event)?;
             let outcome = with_host!(it, |host| it.inner.send(agent, event, values, host));
-            outcome.map(Into::into).map_err(|fault| it.explain(fault))
+            let explain = |fault| it.explain_values(fault, |machine| machine.send(event, values, &mut ()).err());
+            outcome.map(Into::into).map_err(explain)
         })
     };
     unsafe { offer(outcome, || with_values(values, count, send)) }
@@ -85,7 +86,11 @@ pub extern "C" fn pc_agent_goto(agent: pc_agent, state: pc_state) -> pc_status {
 /// Writes an input.
 #[unsafe(no_mangle)]
 pub extern "C" fn pc_agent_set(agent: pc_agent, input: pc_var, value: pc_value) -> pc_status {
-    agent.run(|it, agent| Ok(it.inner.set(agent, it.lineage.input(input)?, value.read()?)?))
+    agent.run(|it, agent| {
+        let (input, value) = (it.lineage.input(input)?, value.read()?);
+        let set = it.inner.set(agent, input, value);
+        set.map_err(|fault| it.explain_values(fault, |machine| machine.set(input, value).err()))
+    })
 }
 
 /// Reads an input or a variable.

@@ -49,6 +49,16 @@ impl CrowdRunner {
             _ => fault.into(),
         }
     }
+
+    /// For a call with values. A crowd does not say why it refused them, but a machine does, before it runs anything.
+    pub fn explain_values(&self, fault: Fault, repeat: impl FnOnce(&mut Machine) -> Option<Fault>) -> Failure {
+        if fault != Fault::WrongValues {
+            return self.explain(fault);
+        }
+        let mut machine = Machine::new(self.inner.chart());
+        let fault = repeat(&mut machine).unwrap_or(fault);
+        machine.explain(fault).into()
+    }
 }
 
 /// Makes a crowd with no agents. Each `pc_crowd_` call does what the `pc_machine_` call of its name does.
@@ -104,6 +114,17 @@ pub unsafe extern "C" fn pc_crowd_spawn(crowd: pc_crowd, agent: *mut pc_agent) -
     unsafe { give(agent, || crowd.with(|it| Ok(crowd.agent(it.inner.spawn())))) }
 }
 
+/// Seeds the generator whose draws are the seeds of the agents spawned from now on. It starts at zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_crowd_seed_spawns(crowd: pc_crowd, seed: u64) -> pc_status {
+    guard(|| {
+        crowd.with(|it| {
+            it.inner.seed_spawns(seed);
+            Ok(())
+        })
+    })
+}
+
 /// Sends an event to every agent, by ascending index. A fault of one does not keep it from the others.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pc_crowd_broadcast(
@@ -115,7 +136,8 @@ pub unsafe extern "C" fn pc_crowd_broadcast(
     let broadcast = |values: &[Value<'_>]| {
         crowd.with(|it| {
             let event = it.lineage.event(event)?;
-            with_host!(it, |host| it.inner.broadcast(event, values, host)).map_err(|fault| it.explain(fault))
+            with_host!(it, |host| it.inner.broadcast(event, values, host))
+                .map_err(|fault| it.explain_values(fault, |machine| machine.send(event, values, &mut ()).err()))
         })
     };
     guard(|| unsafe { with_values(values, count, broadcast) })
@@ -128,7 +150,7 @@ pub extern "C" fn pc_crowd_tick(crowd: pc_crowd, nanoseconds: u64) -> pc_status 
     guard(|| crowd.with(|it| with_host!(it, |host| it.inner.tick(dt, host)).map_err(|fault| it.explain(fault))))
 }
 
-/// Lists its agents by ascending index. `count` may come out above `capacity`, and then only the first are written.
+/// Lists its agents by ascending index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pc_crowd_agents(
     crowd: pc_crowd,
@@ -139,7 +161,7 @@ pub unsafe extern "C" fn pc_crowd_agents(
     unsafe { give(count, || crowd.with(|it| fill(agents, capacity, it.inner.agents().map(|id| crowd.agent(id))))) }
 }
 
-/// Lists the agents that are in a state, in the same way.
+/// Lists the agents that are in a state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pc_crowd_agents_in(
     crowd: pc_crowd,
@@ -150,6 +172,20 @@ pub unsafe extern "C" fn pc_crowd_agents_in(
 ) -> pc_status {
     let list = |it: &mut CrowdRunner| unsafe {
         fill(agents, capacity, it.inner.agents_in(it.lineage.state(state)?).map(|id| crowd.agent(id)))
+    };
+    unsafe { give(count, || crowd.with(list)) }
+}
+
+/// Lists the agents that had a fault in the last call that ran any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pc_crowd_faults(
+    crowd: pc_crowd,
+    agents: *mut pc_agent,
+    capacity: usize,
+    count: *mut usize,
+) -> pc_status {
+    let list = |it: &mut CrowdRunner| unsafe {
+        fill(agents, capacity, it.inner.faults().iter().map(|&(id, _)| crowd.agent(id)))
     };
     unsafe { give(count, || crowd.with(list)) }
 }

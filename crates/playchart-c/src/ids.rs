@@ -49,7 +49,8 @@ pub struct Lineage(u32);
 
 impl Lineage {
     pub fn unique() -> Self {
-        static NEXT: AtomicU32 = AtomicU32::new(1);
+        // The top bit keeps ids apart from handles.
+        static NEXT: AtomicU32 = AtomicU32::new(1 << 31);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 

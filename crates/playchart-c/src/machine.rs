@@ -43,7 +43,7 @@ impl Runner<Machine> {
     }
 }
 
-/// Makes a machine that starts at its first running call. It copies the bindings, which must cover the chart.
+/// Makes a machine that starts at its first send, tick or goto. It copies the bindings, which must cover the chart.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pc_machine_create(
     chart: pc_chart,
@@ -130,7 +130,7 @@ pub extern "C" fn pc_machine_goto(machine: pc_machine, state: pc_state) -> pc_st
     })
 }
 
-/// Writes an input. If that changes it, the next running call settles first.
+/// Writes an input. If that changes it, the next send, tick or goto settles first.
 #[unsafe(no_mangle)]
 pub extern "C" fn pc_machine_set(machine: pc_machine, input: pc_var, value: pc_value) -> pc_status {
     machine.run(|it| it.inner.set(it.lineage.input(input)?, value.read()?).map_err(|fault| it.explain(fault)))
@@ -161,8 +161,7 @@ pub unsafe extern "C" fn pc_machine_is(machine: pc_machine, state: pc_state, act
     unsafe { give(active, || machine.with(|it| Ok(it.inner.is(it.lineage.state(state)?)))) }
 }
 
-/// Lists the active states in written order, a parent before its children. `count` may come out above `capacity`, and
-/// then only the first are written.
+/// Lists the active states in written order, a parent before its children.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pc_machine_active(
     machine: pc_machine,

@@ -47,11 +47,11 @@ pub struct pc_note {
 }
 
 /// Hears what a machine does.
-pub type pc_observer = Option<unsafe extern "C" fn(data: *mut c_void, note: *const pc_note)>;
+pub type pc_observer = Option<unsafe extern "C-unwind" fn(data: *mut c_void, note: *const pc_note)>;
 
 pub struct Listener {
     kinds: u32,
-    observer: unsafe extern "C" fn(*mut c_void, *const pc_note),
+    observer: unsafe extern "C-unwind" fn(*mut c_void, *const pc_note),
     data: *mut c_void,
     agent: pc_agent,
     strings: Vec<u8>,

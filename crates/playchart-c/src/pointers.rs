@@ -1,12 +1,12 @@
 //! Reads and writes through the caller's pointers.
 
 use std::ffi::{CStr, CString, c_char};
-use std::{ptr, slice};
+use std::slice;
 
 use crate::status::pc_status::PC_BAD_ARGUMENT;
 use crate::status::{Failure, Result, guard, pc_status};
 
-fn null(what: &str) -> Failure {
+pub fn null(what: &str) -> Failure {
     PC_BAD_ARGUMENT.because(format_args!("the pointer to the {what} is null"))
 }
 
@@ -35,6 +35,7 @@ pub unsafe fn items<'a, T>(pointer: *const T, count: usize, what: &str) -> Resul
     match count {
         0 => Ok(&[]),
         _ if pointer.is_null() => Err(null(what)),
+        _ if !pointer.is_aligned() => Err(PC_BAD_ARGUMENT.because(format_args!("the {what} are not aligned"))),
         _ if count > isize::MAX as usize / size_of::<T>() => {
             Err(PC_BAD_ARGUMENT.because(format_args!("{count} is too large a count of {what}")))
         }
@@ -48,8 +49,8 @@ pub unsafe fn offer<T: Default>(out: *mut T, body: impl FnOnce() -> Result<T>) -
     let mut result = T::default();
     let status = guard(|| body().map(|value| result = value));
     if !out.is_null() {
-        // SAFETY: by the crate's contract, it can be written.
-        unsafe { ptr::write(out, result) };
+        // SAFETY: by the crate's contract, it can be written. It may be a member of a packed struct.
+        unsafe { out.write_unaligned(result) };
     }
     status
 }
@@ -68,7 +69,7 @@ pub unsafe fn fill<T>(out: *mut T, capacity: usize, list: impl Iterator<Item = T
     Ok(list.fold(0, |at, item| {
         if at < capacity {
             // SAFETY: by the crate's contract, there is room for `capacity` of them.
-            unsafe { out.add(at).write(item) };
+            unsafe { out.add(at).write_unaligned(item) };
         }
         at + 1
     }))

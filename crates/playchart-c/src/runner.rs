@@ -49,7 +49,7 @@ pub enum pc_format {
     PC_JSON = 1,
 }
 
-/// Bytes that the library lends.
+/// Bytes that are lent.
 #[repr(C)]
 #[derive(Default)]
 pub struct pc_bytes {
@@ -126,7 +126,8 @@ impl<T: Clone> Runner<T> {
         migration: std::result::Result<Option<Migration>, Error>,
         failure: pc_status,
     ) -> Result<*const c_char> {
-        let Some(migration) = migration.map_err(|error| failure.or_fault(&error))? else { return Ok(ptr::null()) };
+        let migration = migration.map_err(|error| self.bindings.explain(&error, failure))?;
+        let Some(migration) = migration else { return Ok(ptr::null()) };
         self.report = c_string(migration.to_string());
         Ok(self.report.as_ptr())
     }

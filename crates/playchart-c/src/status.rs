@@ -52,8 +52,6 @@ impl pc_status {
             Some(Fault::UnknownAgent | Fault::UnknownState) => Self::PC_BAD_HANDLE.because(error),
             Some(Fault::WrongValues) => Self::PC_BAD_ARGUMENT.because(error),
             Some(Fault::Poisoned) => Self::PC_INTERNAL.because(error),
-            Some(Fault::Unbound) => Self::PC_UNBOUND
-                .because(error.to_string().replace("`Host::lookup` gave nothing", "there is no binding")),
             Some(_) => Self::PC_FAULT.because(error),
         }
     }

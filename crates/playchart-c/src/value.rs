@@ -15,6 +15,8 @@ use pc_type::*;
 #[repr(i32)]
 #[derive(Clone, Copy)]
 pub enum pc_type {
+    /// No value: the answer of an action, or the result of a call that failed.
+    PC_VOID = 0,
     PC_BOOL = 1,
     PC_INT = 2,
     PC_FLOAT = 3,
@@ -48,7 +50,7 @@ pub struct pc_value {
 
 impl Default for pc_value {
     fn default() -> Self {
-        Self { r#type: MaybeUninit::zeroed(), r#as: pc_payload { id: 0 } }
+        Self { r#type: MaybeUninit::new(PC_VOID), r#as: pc_payload { id: 0 } }
     }
 }
 
@@ -63,10 +65,10 @@ impl pc_value {
     /// Text goes in `strings`, which has room for it.
     pub fn new(value: Value<'_>, strings: &mut Vec<u8>) -> Self {
         match value {
-            Value::Bool(value) => pc_bool(value),
+            Value::Bool(value) => pc_bool(MaybeUninit::new(value)),
             Value::Int(value) => pc_int(value),
             Value::Float(value) => pc_float(value),
-            Value::Duration(value) => pc_duration(value.as_nanos().try_into().unwrap_or(u64::MAX)),
+            Value::Duration(value) => pc_duration(to_nanoseconds(value)),
             Value::Id(value) => pc_id(value),
             Value::Str(text) => Self::with(PC_STR, |payload| payload.str = append(strings, text)),
             _ => Self::default(),
@@ -86,6 +88,10 @@ impl pc_value {
             })
         }
     }
+}
+
+pub fn to_nanoseconds(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
 /// Lends an event's values, with no allocation unless there are many.
@@ -108,8 +114,8 @@ pub unsafe fn with_values<T>(
 
 /// A `bool`.
 #[unsafe(no_mangle)]
-pub extern "C" fn pc_bool(value: bool) -> pc_value {
-    pc_value::with(PC_BOOL, |payload| payload.boolean = MaybeUninit::new(value))
+pub extern "C" fn pc_bool(value: MaybeUninit<bool>) -> pc_value {
+    pc_value::with(PC_BOOL, |payload| payload.boolean = value)
 }
 
 /// An `int`, which is also taken where a `float` is declared.

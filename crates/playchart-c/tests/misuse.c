@@ -62,7 +62,7 @@ static void machine_refuses(pc_machine machine, pc_status status, const char *wo
     FAILS(pc_machine_copy(other, machine), status, words);
     FAILS(pc_machine_checksum(machine, &checksum), status, words);
     FAILS(pc_machine_destroy(machine), status, words);
-    EXPECT(its_chart.bits == 0 && value.type == 0 && !active && count == 0 && bytes.data == NULL && checksum == 0);
+    EXPECT(its_chart.bits == 0 && value.type == PC_VOID && !active && count == 0 && !bytes.data && checksum == 0);
     OK(pc_machine_destroy(other));
 }
 
@@ -93,6 +93,8 @@ static void crowd_refuses(pc_crowd crowd, pc_status status, const char *words) {
     FAILS(pc_crowd_chart(crowd, &its_chart), status, words);
     FAILS(pc_crowd_observe(crowd, 0, NULL, NULL), status, words);
     FAILS(pc_crowd_spawn(crowd, &agent), status, words);
+    FAILS(pc_crowd_seed_spawns(crowd, 1), status, words);
+    FAILS(pc_crowd_faults(crowd, NULL, 0, &count), status, words);
     FAILS(pc_crowd_broadcast(crowd, open_event, NULL, 0), status, words);
     FAILS(pc_crowd_tick(crowd, 1), status, words);
     FAILS(pc_crowd_agents(crowd, NULL, 0, &count), status, words);
@@ -128,7 +130,8 @@ static void null_stale_and_wrong_handles(void) {
     OK(pc_crowd_spawn(crowd, &agent));
     EXPECT(pc_agent_index(agent) == pc_agent_index(despawned));
     agent_refuses(despawned, PC_BAD_HANDLE, "despawned");
-    agent_refuses((pc_agent){crowd, 0}, PC_BAD_HANDLE, "not in the crowd");
+    const uint64_t forged[] = {0, UINT64_MAX, agent.id + 1, agent.id + 4095, agent.id + 4096, agent.id + UINT32_MAX};
+    for (int at = 0; at < 6; ++at) agent_refuses((pc_agent){crowd, forged[at]}, PC_BAD_HANDLE, "not in the crowd");
     OK(pc_crowd_destroy(crowd));
     agent_refuses(agent, PC_BAD_HANDLE, "destroyed");
     crowd_refuses(crowd, PC_BAD_HANDLE, "destroyed");
@@ -138,6 +141,7 @@ static void null_and_foreign_ids(void) {
     pc_machine machine = create(QUIET);
     pc_chart twin;
     pc_event foreign;
+    pc_value value;
     const char *name;
     OK(pc_chart_parse(TEXT, &twin));
     OK(pc_chart_event(twin, "Open", &foreign));
@@ -145,11 +149,20 @@ static void null_and_foreign_ids(void) {
     FAILS(pc_machine_send(machine, (pc_event){0}, NULL, 0, NULL), PC_BAD_HANDLE, "null");
     FAILS(pc_machine_send(machine, (pc_event){shut.bits}, NULL, 0, NULL), PC_BAD_HANDLE, "no event");
     FAILS(pc_machine_goto(machine, (pc_state){shut.bits + 1000}), PC_BAD_HANDLE, "does not have");
+    FAILS(pc_machine_send(machine, (pc_event){hit.bits + 1000}, NULL, 0, NULL), PC_BAD_ARGUMENT, "not one of `Gate`");
+    FAILS(pc_machine_set(machine, (pc_var){wind.bits + 1000}, pc_int(1)), PC_BAD_ARGUMENT, "not one of `Gate`");
+    FAILS(pc_machine_get(machine, (pc_var){hp.bits + 1000}, &value), PC_NOT_FOUND, "removed");
+    FAILS(pc_chart_state_name(chart, (pc_state){shut.bits + 1000}, &name), PC_NOT_FOUND, "no such state");
     FAILS(pc_chart_state_name(twin, shut, &name), PC_BAD_HANDLE, "no state");
     FAILS(pc_chart_event(twin, "Opne", &foreign), PC_NOT_FOUND, "did you mean `Open`");
     OK(pc_chart_destroy(twin));
     FAILS(pc_chart_event(twin, "Open", &foreign), PC_BAD_HANDLE, "destroyed");
     OK(pc_machine_destroy(machine));
+}
+
+static void read_nonsense(void *size, const char *path, pc_bytes *file) {
+    (void)path;
+    if (size) *file = (pc_bytes){(const uint8_t *)"chart \xff", *(size_t *)size};
 }
 
 static void bad_text_and_bindings(void) {
@@ -163,6 +176,10 @@ static void bad_text_and_bindings(void) {
     FAILS(pc_chart_parse(TEXT, NULL), PC_BAD_ARGUMENT, "null");
     FAILS(pc_chart_parse("chart A { on B; }", &none), PC_BAD_CHART, "on B;");
     FAILS(pc_chart_load("absent.chart", &none), PC_BAD_CHART, "absent.chart");
+    FAILS(pc_chart_load_with("a.chart", NULL, NULL, &none), PC_BAD_ARGUMENT, "reader is null");
+    FAILS(pc_chart_load_with("a.chart", read_nonsense, NULL, &none), PC_BAD_CHART, "a.chart");
+    FAILS(pc_chart_load_with("a.chart", read_nonsense, &(size_t){7}, &none), PC_BAD_CHART, "a.chart");
+    FAILS(pc_chart_load_with("a.chart", read_nonsense, &(size_t){SIZE_MAX}, &none), PC_BAD_ARGUMENT, "too large");
 
     pc_binding bad[] = {{"\xfe()", nothing, NULL}, {NULL, nothing, NULL}, {"*", NULL, NULL}, QUIET, QUIET};
     pc_binding mistyped[] = {{" creak ( ) ", nothing, NULL}, {"weight() -> float", nothing, NULL}};
@@ -173,7 +190,8 @@ static void bad_text_and_bindings(void) {
     FAILS(pc_machine_create(chart, NULL, 1, &machine), PC_BAD_ARGUMENT, "null");
     FAILS(pc_machine_create(chart, bad, SIZE_MAX, &machine), PC_BAD_ARGUMENT, "too large");
     FAILS(pc_machine_create(chart, mistyped, 2, &machine), PC_UNBOUND,
-          "declares `weight() -> int`, for which there is no binding");
+          "declares `weight() -> int`, for which there is no binding; `weight()->float` does not fit it");
+    FAILS(pc_machine_create(chart, NULL, 0, &machine), PC_UNBOUND, "`creak()`, for which there is no binding\n");
 
     mistyped[1].signature = "weight()->int";
     pc_machine other = create(QUIET);
@@ -203,6 +221,7 @@ static void bad_values_saves_and_faults(void) {
     FAILS(pc_machine_send(machine, hit, &value, 1, NULL), PC_BAD_ARGUMENT, "Hit(int)");
     FAILS(pc_machine_send(machine, hit, many, 20, NULL), PC_BAD_ARGUMENT, "Hit(int)");
     FAILS(pc_machine_send(machine, hit, NULL, 1, NULL), PC_BAD_ARGUMENT, "null");
+    FAILS(pc_machine_send(machine, hit, (void *)((char *)many + 1), 1, NULL), PC_BAD_ARGUMENT, "not aligned");
     FAILS(pc_machine_set(machine, wind, pc_bool(true)), PC_BAD_ARGUMENT, "wind: float");
     FAILS(pc_machine_set(machine, wind, (pc_value){.type = -7}), PC_BAD_ARGUMENT, "type -7");
     FAILS(pc_machine_set(machine, hp, pc_int(1)), PC_BAD_ARGUMENT, "`input`");
@@ -224,6 +243,13 @@ static void bad_values_saves_and_faults(void) {
     OK(pc_crowd_create(chart, &QUIET, 1, &crowd));
     for (int at = 0; at < 3; ++at) OK(pc_crowd_spawn(crowd, &agent));
     FAILS(pc_crowd_broadcast(crowd, event("Spin"), NULL, 0), PC_FAULT, "agent 0 and 2 more: the machine never settles");
+    FAILS(pc_crowd_broadcast(crowd, hit, NULL, 0), PC_BAD_ARGUMENT, "Hit(int)");
+    FAILS(pc_agent_send(agent, hit, many, 2, NULL), PC_BAD_ARGUMENT, "Hit(int)");
+    FAILS(pc_agent_set(agent, wind, pc_id(1)), PC_BAD_ARGUMENT, "wind: float");
+
+    pc_agent two[3] = {{{0}, 0}};
+    OK(pc_crowd_faults(crowd, two, 2, &count));
+    EXPECT(count == 3 && pc_agent_index(two[1]) == 1 && two[2].id == 0);
     OK(pc_crowd_destroy(crowd));
 }
 
@@ -273,6 +299,42 @@ static void calls_from_callbacks(void) {
     OK(pc_crowd_destroy(crowd));
 }
 
+static void call_another(void *other, pc_call *call) {
+    pc_chart its_chart;
+    (void)call;
+    OK(pc_machine_chart(*(pc_machine *)other, &its_chart));
+    OK(pc_chart_destroy(its_chart));
+    OK(pc_machine_send(*(pc_machine *)other, open_event, NULL, 0, NULL));
+    OK(pc_machine_destroy(*(pc_machine *)other));
+    EXPECT(strcmp(call->name, "creak") == 0);
+}
+
+static void calls_through_another_machine(void) {
+    pc_machine first, second;
+    first = create((pc_binding){"*", call_another, &second});
+    second = create((pc_binding){"*", call_back_in, &first});
+    callbacks = 0;
+    OK(pc_machine_send(first, open_event, NULL, 0, NULL));
+    EXPECT(callbacks == 1);
+    OK(pc_machine_destroy(first));
+}
+
+static void any_byte_is_a_bool(void) {
+    pc_chart lamp;
+    pc_machine machine;
+    pc_var on;
+    pc_value value = pc_bool(false);
+    memset(&value.as, 0x82, sizeof value.as);
+    OK(pc_chart_parse("chart Lamp { input on: bool; }", &lamp));
+    OK(pc_chart_var(lamp, "on", &on));
+    OK(pc_machine_create(lamp, NULL, 0, &machine));
+    OK(pc_chart_destroy(lamp));
+    OK(pc_machine_set(machine, on, value));
+    OK(pc_machine_get(machine, on, &value));
+    EXPECT(value.type == PC_BOOL && *(unsigned char *)&value.as == 1);
+    OK(pc_machine_destroy(machine));
+}
+
 static void *churn(void *unused) {
     for (int round = 0; round < 5; ++round) {
         pc_machine machines[40];
@@ -290,6 +352,7 @@ static void threads_share_a_chart(void) {
 }
 
 int main(void) {
+    EXPECT(pc_version() == PC_VERSION);
     OK(pc_chart_parse(TEXT, &chart));
     OK(pc_chart_state(chart, "Shut", &shut));
     OK(pc_chart_var(chart, "wind", &wind));
@@ -302,6 +365,8 @@ int main(void) {
     bad_text_and_bindings();
     bad_values_saves_and_faults();
     calls_from_callbacks();
+    calls_through_another_machine();
+    any_byte_is_a_bool();
     threads_share_a_chart();
     OK(pc_chart_destroy(chart));
     return failures != 0;

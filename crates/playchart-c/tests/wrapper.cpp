@@ -1,5 +1,7 @@
 // The C++ wrapper, and through it all that the C interface does when it is used rightly.
 
+#include "macros.h"
+
 #include <playchart.hpp>
 
 #include "expect.h"
@@ -39,11 +41,11 @@ public:
 
     bool HandleEvent(Machine&, const Event& event) override {
         Say("?");
-        return event.id == blocks && *event.Get<int>(0) < 5;
+        return event.Is(blocks) && *event.Get<float>(0) < 5;
     }
 
     const char* sends = nullptr;
-    EventId blocks{};
+    const char* blocks = "";
 
 private:
     void Say(const std::string& what) { heard += what + name_ + " "; }
@@ -57,9 +59,10 @@ static void LambdasTakeAndGiveEveryType() {
         query speed_of(who: id) -> float; query delay() -> duration;
         on Go(b, i, f, d, who) { all(b, i, f, d, who, "é", "a longer text"); speed = speed_of(who); wait = delay(); }
     })");
+    using Id = unsigned long long;
     int calls = 0;
     Bindings bindings;
-    bindings.On("all", [&](bool b, int i, float f, Duration d, uint64_t who, std::string_view a, const std::string& z) {
+    bindings.On("all", [&](bool b, int i, float f, Duration d, Id who, std::string_view a, const std::string& z) {
         calls += b && i == -3 && f == 0.5f && d == 2ms && who == UINT64_MAX && a == "é" && z == "a longer text";
     });
     bindings.On("speed_of", [](uint64_t who) { return who == UINT64_MAX ? 1.5f : 0.0f; });
@@ -72,7 +75,7 @@ static void LambdasTakeAndGiveEveryType() {
     EXPECT(machine.Get<int>("speed").Code() == PC_BAD_ARGUMENT);
     EXPECT(!machine.Get<bool>("on") && machine.Set("on", true) && machine.Get<bool>("on"));
     EXPECT(strstr(machine.Send("Og").Message(), "no event `Og`"));
-    EXPECT(Seconds(0.25) == 250ms && Seconds(-1) == 0s && Seconds(1e30) == Duration::max());
+    EXPECT(Seconds(0.25) == 250ms && Seconds(-1) == 0s && Seconds(1e30) == Duration(INT64_MAX));
 }
 
 static const char* const KNIGHT = R"(chart Knight {
@@ -90,9 +93,10 @@ static void StateObjectsFollowTheChart() {
         EXPECT(machine.Attach<State>("Idle").Code() == PC_BAD_ARGUMENT);
         EXPECT(machine.Attach<State>("Idel").Code() == PC_NOT_FOUND);
 
-        idle->blocks = *machine.CurrentChart().FindEvent("Hit");
+        idle->blocks = "Hit";
         EXPECT(*machine.Send("Hit", 1) == PC_HANDLED && Heard() == "+G +I ?I ");
         EXPECT(machine.Tick(7ns) && Heard() == "u7G u7I ");
+        EXPECT(machine.Tick(-1s) && machine.Tick(2e-9s) && Heard() == "u0G u0I u2G u2I ");
         EXPECT(machine.Send("Hit", 9) && Heard() == "?I ?G zI zG ");
         EXPECT(machine.Tick(1ns) && Heard().empty());
 
@@ -121,17 +125,52 @@ static void ACallbackCannotCallItsMachineButMayDestroyIt() {
     std::optional<Machine> machine;
     Bindings bindings;
     bindings.On("boom", [&, name = std::string(100, 'x')] {
-        if (machine) {
-            EXPECT(machine->Tick(1s).Code() == PC_BUSY && machine->Attach<State>("A").Code() == PC_BUSY);
-            EXPECT(machine->Observe(0, nullptr).Code() == PC_BUSY && machine->Send("Go").Code() == PC_BUSY);
-        }
+        EXPECT(machine->Tick(1s).Code() == PC_BUSY && machine->Attach<State>("A").Code() == PC_BUSY);
+        EXPECT(machine->Observe(0, nullptr).Code() == PC_BUSY && machine->Send("Go").Code() == PC_BUSY);
         machine.reset();
         heard += name[99];
     });
-    const Chart chart = Parse("chart Bomb { event Go; action boom(); on Go { boom(); boom(); } state A; }");
+    const Chart chart = Parse(
+        "chart Bomb { event Go; action boom(); state A { on Go -> B { boom(); boom(); } } state B; }");
     machine = *Machine::Create(chart, bindings);
     const pc_machine handle = machine->Handle();
-    EXPECT(machine->Send("Go") && Heard() == "xx" && pc_machine_start(handle) == PC_BAD_HANDLE);
+    EXPECT(machine->Attach<Logged>("B", "B") && machine->Observe(PC_NOTE_ENTER, [](const pc_note&) { heard += "!"; }));
+    EXPECT(machine->Send("Go") && Heard() == "!x~B " && pc_machine_start(handle) == PC_BAD_HANDLE);
+}
+
+static void AHookMayReplaceItsMachineAndADestructorMayCallIt() {
+    struct Quits : State {
+        explicit Quits(Machine& machine) : owner(machine) {}
+        ~Quits() override { heard += owner.Stop().Code() == PC_BAD_HANDLE ? "empty " : "whole "; }
+        void Update(Machine&, Duration) override { owner = Machine(); }
+        Machine& owner;
+    };
+    const Chart chart = Parse(KNIGHT);
+    {
+        Machine machine = *Machine::Create(chart);
+        EXPECT(machine.Attach<Quits>("Ground", machine));
+    }
+    EXPECT(Heard() == "empty ");
+
+    Machine machine = *Machine::Create(chart);
+    EXPECT(machine.Attach<Quits>("Ground", machine) && machine.Attach<Logged>("Idle", "I") && machine.Tick(1s));
+    EXPECT(heard.find("+I") != std::string::npos && heard.find('u') == std::string::npos);
+}
+
+static void ChartsComeFromAnArchive() {
+    const auto read = [](std::string path) -> std::optional<std::string> {
+        heard += path + " ";
+        if (path == "ai/orc.chart") return R"(use "../parts/fight.chart"; chart Orc { state Melee = Fight; })";
+        if (path == "parts/fight.chart") return "\xEF\xBB\xBF" "chart Fight {\r\n state Swing;\r\n}";
+        if (path == "elf.chart") return R"(use "bow.chart"; chart Elf { state Aim = Bow; })";
+        return std::nullopt;
+    };
+    const auto orc = Chart::LoadWith("ai/orc.chart", read);
+    EXPECT(orc && Heard() == "ai/orc.chart parts/fight.chart ");
+    EXPECT(*orc->Parent(*orc->FindState("Melee.Swing")) == *orc->FindState("Melee"));
+    EXPECT(*orc->Parent(*orc->FindState("Melee")) == StateId() && *orc->Frame() > 16ms && *orc->Frame() < 17ms);
+    EXPECT(strstr(Chart::LoadWith("elf.chart", read).Message(), "bow.chart"));
+    EXPECT(Chart::Parse(std::string("chart A {}\0 rest", 16)).Code() == PC_BAD_ARGUMENT);
 }
 
 static void SavesAndCopiesRestoreAMachine() {
@@ -170,10 +209,14 @@ static void EditsReachMachinesCrowdsAndStateObjects() {
     EXPECT(machine.Is(on) && machine.Is("Lit") && crowd.Is(agent, "Lit"));
     EXPECT(machine.Send("Cut") && Heard() == "?L -L ");
 
-    const Chart other = Parse("chart Lamp { state Lit; }");
-    EXPECT(strstr(machine.Migrate(other)->c_str(), "`Off`") && Heard() == "+L ");
+    // The edit itself enters the state, under its new name.
+    write_file("lamp.chart", "chart Lamp { event Cut; state Bright was Lit { on Cut -> Dark; } state Dark; }");
+    EXPECT(*AwaitEdit(machine) && Heard() == "+L " && machine.Send("Cut") && Heard() == "?L -L ");
+
+    const Chart other = Parse("chart Lamp { state Bright was Lit; }");
+    EXPECT(strstr(machine.Migrate(other)->c_str(), "`Dark`") && Heard() == "+L ");
     EXPECT(machine.Tick(1ns) && Heard() == "u1L " && machine.Is(on).Code() == PC_BAD_HANDLE);
-    EXPECT(crowd.Migrate(other) && crowd.Is(agent, *other.FindState("Lit")));
+    EXPECT(crowd.Migrate(other) && crowd.Is(agent, *other.FindState("Bright")));
     remove("lamp.chart");
 }
 
@@ -190,11 +233,19 @@ static void CrowdsTellTheirAgentsApart() {
     EXPECT(*flock.Phase(sheep[0]) == PC_UNSTARTED && flock.Set(sheep[1], "scared", true) && flock.Tick(1s));
     EXPECT(flock.Goto(sheep[2], "Flee") && flock.Set(sheep[2], "scared", true) && flock.Tick(1s));
     EXPECT(ran[0] == 0s && ran[1] == 2s && ran[2] == 1s);
-    EXPECT(flock.AgentsIn("Flee")->size() == 2 && flock.AgentsIn("Graze")->at(0).id == sheep[0].id);
+    EXPECT(flock.AgentsIn("Flee")->size() == 2 && flock.AgentsIn("Graze")->at(0) == sheep[0]);
 
     EXPECT(flock.Seed(sheep[0], 5) && flock.Seed(sheep[1], 5) && flock.Broadcast("Bark", 1000000));
     const auto roll = [&](int at) { return *flock.Get<int>(sheep[at], "roll"); };
     EXPECT(roll(0) == roll(1) && roll(0) != roll(2));
+
+    const auto first_roll = [&](uint64_t seed) {
+        EXPECT(twin.SeedSpawns(seed));
+        const Agent lamb = *twin.Spawn();
+        EXPECT(twin.Send(lamb, "Bark", 1000000) && twin.Faults()->empty());
+        return *twin.Get<int>(lamb, "roll");
+    };
+    EXPECT(first_roll(1) == first_roll(1) && first_roll(1) != first_roll(2));
 
     EXPECT(twin.Load(*flock.Save()) && *twin.Checksum() == *flock.Checksum());
     EXPECT(twin.Is(sheep[1], "Flee").Code() == PC_BAD_HANDLE && twin.Is({twin.Handle(), sheep[1].id}, "Flee"));
@@ -219,6 +270,7 @@ int main() {
     for (const auto test : {LambdasTakeAndGiveEveryType, StateObjectsFollowTheChart, ObserversHearWhatTheyAskFor,
                             ACallbackCannotCallItsMachineButMayDestroyIt, SavesAndCopiesRestoreAMachine,
                             EditsReachMachinesCrowdsAndStateObjects, CrowdsTellTheirAgentsApart,
+                            AHookMayReplaceItsMachineAndADestructorMayCallIt, ChartsComeFromAnArchive,
                             AnyNumberOfStatesCanBeActive}) {
         heard.clear();
         test();

@@ -7,6 +7,12 @@
 #include "values.hpp"
 
 namespace playchart {
+namespace detail {
+
+template <class Self, class CHandle>
+class Owner;
+
+}  // namespace detail
 
 using Agent = pc_agent;
 
@@ -22,6 +28,16 @@ public:
         return *this;
     }
 
+private:
+    template <class Self, class CHandle>
+    friend class detail::Owner;
+
+    struct Entry {
+        std::string signature;
+        std::function<void(pc_call&)> call;
+        bool muted = false;
+    };
+
     /// The same for the C calls, good while this stays as it is.
     std::vector<pc_binding> Lend() {
         std::vector<pc_binding> lent;
@@ -29,11 +45,9 @@ public:
         return lent;
     }
 
-private:
-    struct Entry {
-        std::string signature;
-        std::function<void(pc_call&)> call;
-    };
+    void Mute() {
+        for (Entry& entry : entries_) entry.muted = true;
+    }
 
     template <class T>
     using Codec = detail::Codec<std::decay_t<T>>;
@@ -45,7 +59,10 @@ private:
     struct StartsWithAgent<First, Rest...> : std::is_same<std::decay_t<First>, Agent> {};
 
     // Being noexcept, this ends the program rather than let an exception into the library.
-    static void Forward(void* entry, pc_call* call) noexcept { static_cast<Entry*>(entry)->call(*call); }
+    static void Forward(void* data, pc_call* call) noexcept {
+        const Entry& entry = *static_cast<Entry*>(data);
+        if (!entry.muted) entry.call(*call);
+    }
 
     template <class Answer, class... Parameters>
     void Add(const std::string& name, std::function<Answer(Parameters...)> lambda) {

@@ -6,32 +6,20 @@
 #include "owner.hpp"
 
 namespace playchart {
-namespace detail {
-
-struct CrowdApi {
-    using Handle = pc_crowd;
-    static constexpr auto create = pc_crowd_create;
-    static constexpr auto destroy = pc_crowd_destroy;
-    static constexpr auto chart = pc_crowd_chart;
-    static constexpr auto observe = pc_crowd_observe;
-    static constexpr auto save = pc_crowd_save;
-    static constexpr auto load = pc_crowd_load;
-    static constexpr auto reload = pc_crowd_reload;
-    static constexpr auto migrate = pc_crowd_migrate;
-    static constexpr auto copy = pc_crowd_copy;
-    static constexpr auto checksum = pc_crowd_checksum;
-};
-
-}  // namespace detail
 
 /// An agent's place in the game's own arrays.
 inline size_t Index(Agent agent) { return pc_agent_index(agent); }
 
 /// Owns a `pc_crowd` and its lambdas. Each call does what the `pc_crowd_` or `pc_agent_` call of its name does.
-class Crowd : public detail::Owner<Crowd, detail::CrowdApi> {
+class Crowd : public detail::Owner<Crowd, pc_crowd> {
 public:
     Result<Agent> Spawn() { return detail::Fetch<Agent>(pc_crowd_spawn, Handle()); }
-    Result<> Tick(Duration dt) { return pc_crowd_tick(Pin()->handle, detail::Write(dt).as.duration); }
+    Result<> SeedSpawns(uint64_t seed) { return pc_crowd_seed_spawns(Handle(), seed); }
+
+    template <class Count, class Unit>
+    Result<> Tick(std::chrono::duration<Count, Unit> dt) {
+        return pc_crowd_tick(Pin()->handle, detail::ToNanoseconds(dt));
+    }
 
     template <class... Values>
     Result<> Broadcast(Named<EventId> event, Values... values) {
@@ -42,6 +30,7 @@ public:
     }
 
     Result<std::vector<Agent>> Agents() const { return detail::FetchList<Agent>(pc_crowd_agents, Handle()); }
+    Result<std::vector<Agent>> Faults() const { return detail::FetchList<Agent>(pc_crowd_faults, Handle()); }
 
     Result<std::vector<Agent>> AgentsIn(Named<StateId> state) const {
         return With(state, [&](StateId id) { return detail::FetchList<Agent>(pc_crowd_agents_in, Handle(), id); });

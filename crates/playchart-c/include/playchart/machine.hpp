@@ -6,26 +6,9 @@
 #include "owner.hpp"
 
 namespace playchart {
-namespace detail {
-
-struct MachineApi {
-    using Handle = pc_machine;
-    static constexpr auto create = pc_machine_create;
-    static constexpr auto destroy = pc_machine_destroy;
-    static constexpr auto chart = pc_machine_chart;
-    static constexpr auto observe = pc_machine_observe;
-    static constexpr auto save = pc_machine_save;
-    static constexpr auto load = pc_machine_load;
-    static constexpr auto reload = pc_machine_reload;
-    static constexpr auto migrate = pc_machine_migrate;
-    static constexpr auto copy = pc_machine_copy;
-    static constexpr auto checksum = pc_machine_checksum;
-};
-
-}  // namespace detail
 
 /// Owns a `pc_machine`, its lambdas and its `State` objects. Each call does what the C call of its name does.
-class Machine : public detail::Owner<Machine, detail::MachineApi> {
+class Machine : public detail::Owner<Machine, pc_machine> {
 public:
     Result<> Start() { return pc_machine_start(Pin()->handle); }
     Result<> Stop() { return pc_machine_stop(Pin()->handle); }
@@ -34,15 +17,17 @@ public:
     template <class... Values>
     Result<pc_outcome> Send(Named<EventId> event, Values... values) {
         const std::array<pc_value, sizeof...(Values)> written{detail::Write(values)...};
-        return With(event, [&](EventId id) { return Offer({id, written.data(), written.size()}); });
+        return With(event, [&](EventId id) { return Offer(id, written.data(), written.size()); });
     }
 
-    Result<> Tick(Duration dt) {
+    template <class Count, class Unit>
+    Result<> Tick(std::chrono::duration<Count, Unit> dt) {
         const auto core = Pin();
-        const Result<> ticked = pc_machine_tick(core->handle, detail::Write(dt).as.duration);
+        const uint64_t nanoseconds = detail::ToNanoseconds(dt);
+        const Result<> ticked = pc_machine_tick(core->handle, nanoseconds);
         if (!ticked) return ticked;
         return VisitStates(core, false, [&](State& state, Machine& self) {
-            state.Update(self, dt);
+            state.Update(self, detail::FromNanoseconds(nanoseconds));
             return false;
         });
     }
@@ -79,6 +64,7 @@ public:
         if (Attached(*core, *id)) return Result<>(PC_BAD_ARGUMENT, std::string("`") + name + "` has an object already");
         if (const Result<> set = core->Listen(core->kinds, true); !set) return set;
 
+        static_assert(std::is_convertible_v<T*, State*>, "the class must derive publicly from playchart::State");
         auto owned = std::make_unique<T>(std::forward<Arguments>(arguments)...);
         T* const object = owned.get();
         core->states.push_back({*id, name, std::move(owned)});
@@ -100,11 +86,12 @@ private:
         if (core->states.empty()) return {PC_OK, false};
         Machine self;
         self.core_ = core;
+        self.borrows_ = true;
         std::array<StateId, 32> few;
         const auto count = detail::Fetch<size_t>(pc_machine_active, core->handle, few.data(), few.size());
         if (!count) return Result<>(count);
         const auto many = *count > few.size() ? *self.Active() : std::vector<StateId>();
-        for (size_t turn = 0; turn < *count; ++turn) {
+        for (size_t turn = 0; turn < *count && !core->muted; ++turn) {
             const size_t at = backwards ? *count - 1 - turn : turn;
             const StateId id = many.empty() ? few[at] : many[at];
             State* const state = Attached(*core, id);
@@ -113,8 +100,9 @@ private:
         return {PC_OK, false};
     }
 
-    Result<pc_outcome> Offer(const Event& event) {
+    Result<pc_outcome> Offer(EventId id, const pc_value* values, size_t count) {
         const auto core = Pin();
+        const Event event(core->chart, id, values, count);
         // The send would start it, and the first states should see the event too.
         if (!core->states.empty() && *Phase() == PC_UNSTARTED) {
             if (const Result<> started = Start(); !started) return started;
@@ -123,7 +111,7 @@ private:
         const auto used = VisitStates(core, true, handle);
         if (!used.Ok()) return Result<>(used);
         if (*used) return {PC_OK, PC_HANDLED};
-        return detail::Fetch<pc_outcome>(pc_machine_send, core->handle, event.id, event.values, event.count);
+        return detail::Fetch<pc_outcome>(pc_machine_send, core->handle, id, values, count);
     }
 };
 

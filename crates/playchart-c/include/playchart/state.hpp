@@ -7,17 +7,34 @@ namespace playchart {
 
 class Machine;
 
-/// An event on its way to a machine.
-struct Event {
-    EventId id;
-    const pc_value* values;
-    size_t count;
+/// An event on its way to a machine. It is good until `HandleEvent` returns.
+class Event {
+public:
+    EventId Id() const { return id_; }
 
+    /// Whether it is the event of this name or id.
+    Result<bool> Is(Named<EventId> event) const {
+        const auto id = event.In(*chart_);
+        return {id, *id == id_};
+    }
+
+    /// One of its values, counted from zero.
     template <class T>
     Result<T> Get(size_t index) const {
-        if (index >= count) return Result<>(PC_BAD_ARGUMENT, "the event has no such value");
-        return detail::Read<T>({PC_OK, values[index]});
+        if (index >= count_) return Result<>(PC_BAD_ARGUMENT, "the event has no such value");
+        return detail::Read<T>({PC_OK, values_[index]});
     }
+
+private:
+    friend class Machine;
+
+    Event(const Chart& chart, EventId id, const pc_value* values, size_t count)
+        : chart_(&chart), id_(id), values_(values), count_(count) {}
+
+    const Chart* chart_;
+    EventId id_;
+    const pc_value* values_;
+    size_t count_;
 };
 
 /// The code of one state; see `Machine::Attach`. The hooks that are handed the machine may call it. The others run in

@@ -19,7 +19,12 @@ inline Duration FromNanoseconds(uint64_t count) {
     return Duration(static_cast<int64_t>(std::min<uint64_t>(count, INT64_MAX)));
 }
 
-template <class T>
+/// Engines name their integers differently: `uint64` may be `unsigned long long` where `uint64_t` is `unsigned long`.
+template <class T, class Wanted>
+using IfLike = std::enable_if_t<std::is_integral_v<T> && std::is_signed_v<T> == std::is_signed_v<Wanted> &&
+                                sizeof(T) == sizeof(Wanted)>;
+
+template <class T, class = void>
 struct Codec {
     static_assert(sizeof(T) == 0, "a chart's types are bool, int32_t, float, Duration, uint64_t (id) and strings");
 };
@@ -32,8 +37,8 @@ struct Codec<bool> {
     static bool Read(pc_value value) { return value.as.boolean; }
 };
 
-template <>
-struct Codec<int32_t> {
+template <class T>
+struct Codec<T, IfLike<T, int32_t>> {
     static constexpr const char* name = "int";
     static constexpr pc_type type = PC_INT;
     static pc_value Write(int32_t value) { return pc_int(value); }
@@ -68,8 +73,8 @@ struct Codec<std::chrono::duration<Count, Unit>> {
     static Given Read(pc_value value) { return std::chrono::duration_cast<Given>(FromNanoseconds(value.as.duration)); }
 };
 
-template <>
-struct Codec<uint64_t> {
+template <class T>
+struct Codec<T, IfLike<T, uint64_t>> {
     static constexpr const char* name = "id";
     static constexpr pc_type type = PC_ID;
     static pc_value Write(uint64_t value) { return pc_id(value); }
@@ -93,9 +98,18 @@ pc_value Write(T value) {
     return Codec<T>::Write(value);
 }
 
+template <class Count, class Unit>
+uint64_t ToNanoseconds(std::chrono::duration<Count, Unit> duration) {
+    return Write(duration).as.duration;
+}
+
+/// An `int` is taken for a `float`, as a chart takes it.
 template <class T>
 Result<T> Read(const Result<pc_value>& value) {
     if (!value) return Result<>(value);
+    if constexpr (std::is_floating_point_v<T>) {
+        if (value->type == PC_INT) return {PC_OK, static_cast<T>(value->as.integer)};
+    }
     if (value->type != Codec<T>::type) {
         return Result<>(PC_BAD_ARGUMENT, std::string("the value is no ") + Codec<T>::name);
     }
