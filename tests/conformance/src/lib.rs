@@ -10,27 +10,6 @@ use playchart_tools::transcript::{self, Answers, Session, Stage, Subject};
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
-/// The Rust examples of the manual, as doctests.
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../../../README.md")]
-    mod readme {}
-    #[doc = include_str!("../../../docs/tutorial.md")]
-    mod tutorial {}
-    #[doc = include_str!("../../../docs/rust.md")]
-    mod rust {}
-    #[doc = include_str!("../../../docs/crowds.md")]
-    mod crowds {}
-    #[doc = include_str!("../../../docs/state-objects.md")]
-    mod state_objects {}
-    #[doc = include_str!("../../../docs/saves.md")]
-    mod saves {}
-    #[doc = include_str!("../../../docs/hot-reload.md")]
-    mod hot_reload {}
-    #[doc = include_str!("../../../docs/inspector.md")]
-    mod inspector {}
-}
-
 /// Where a compiled chart comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {

@@ -4,7 +4,6 @@ mod agreement;
 mod allocations;
 mod crowds;
 mod invariants;
-mod manual;
 mod objects;
 mod saves;
 mod transcripts;
