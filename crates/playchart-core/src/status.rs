@@ -1,6 +1,8 @@
 //! What a machine says of itself and of an event.
 
-/// Where a machine is in its life.
+use core::fmt;
+
+/// Where a machine is in its life. It displays in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -14,6 +16,18 @@ pub enum Status {
     Finished,
     /// Game code panicked inside a call; every running call now fails.
     Poisoned,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Unstarted => "unstarted",
+            Self::Running => "running",
+            Self::Stopped => "stopped",
+            Self::Finished => "finished",
+            Self::Poisoned => "poisoned",
+        })
+    }
 }
 
 /// What became of an event at the moment that it was sent.

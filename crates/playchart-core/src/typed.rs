@@ -16,8 +16,10 @@ use crate::status::{Outcome, Status};
 
 /// The part of [`StateMachine`] that needs no game.
 ///
+/// A machine displays as the path to each innermost active state: `Alive > Body > Run, Alive > Guard > Open`.
+///
 /// Only playchart implements this trait and those that extend it, so they may gain items in any release.
-pub trait Typed: Member + Clone + Send + Sync + 'static {
+pub trait Typed: Member + Clone + Debug + Display + Send + Sync + 'static {
     /// What can be sent.
     type Event: Copy + Debug + PartialEq + Send + Sync;
     /// An input with a value for it.

@@ -239,6 +239,7 @@ impl Chart {
     }
 }
 
+#[doc(hidden)]
 impl Values for Chart {
     fn var(&self, machine: Stored<'_>, var: VarId) -> Option<u64> {
         self.read_var(machine, var).and_then(|value| value.to_word(value.ty()))

@@ -283,6 +283,13 @@ impl Clone for Machine {
     }
 }
 
+/// The path to each innermost active state: `Alive > Body > Run, Alive > Guard > Open`.
+impl fmt::Display for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        runtime::display(f, self.chart.outline(), self.status(), &|own| self.is(self.chart.ids().held_state(own)))
+    }
+}
+
 impl fmt::Debug for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let active: Vec<_> = self.active().filter_map(|state| self.chart.state_name(state)).collect();

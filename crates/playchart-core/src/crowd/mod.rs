@@ -21,7 +21,7 @@ use crate::outline::SlotId;
 use crate::runtime::{Backend, Held, Phase};
 use crate::save::Save;
 
-/// A machine that a crowd can be made of: any from `chart!`, and the one for loaded charts.
+/// A machine that a crowd can be made of: any from `chart!`, a `Live` one, and the one for loaded charts.
 pub trait Member {
     #[doc(hidden)]
     type Chart: Columns;

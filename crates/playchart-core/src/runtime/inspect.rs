@@ -1,10 +1,15 @@
 //! Reading a machine between calls.
 
 use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::iter::successors;
 
 use super::Cycle;
 use crate::error::{Error, Fault};
 use crate::outline::{Commas, Outline, SlotId, StateId, VarId};
+use crate::status::Status;
 use crate::value::Value;
 
 /// Whether a state other than the chart itself is active, in a machine whose slots `read` gives. False for an id that
@@ -13,6 +18,30 @@ use crate::value::Value;
 pub fn is_active(outline: &Outline, read: impl Fn(SlotId) -> u64, state: StateId) -> bool {
     let Some(info) = outline.states.get(state.index()) else { return false };
     (u64::from(state.0)..=u64::from(info.last.0)).contains(&read(info.cell))
+}
+
+/// How a machine displays: the path to each innermost active state, or its status if it is not running.
+///
+/// # Errors
+/// The formatter's.
+pub fn display(
+    f: &mut fmt::Formatter<'_>,
+    outline: &Outline,
+    status: Status,
+    is: &dyn Fn(StateId) -> bool,
+) -> fmt::Result {
+    if status != Status::Running {
+        return f.pad(&format!("({status})"));
+    }
+    let path = |leaf| {
+        let outward = successors(Some(leaf), |&state| Some(outline.state(state).parent));
+        let outward = outward.take_while(|&state| state != StateId::CHART);
+        let mut names: Vec<_> = outward.map(|state| &*outline.state(state).name).collect();
+        names.reverse();
+        names.join(" > ")
+    };
+    let leaves = outline.state_ids().filter(|&state| outline.state(state).last == state && is(state));
+    f.pad(&leaves.map(path).collect::<Vec<String>>().join(", "))
 }
 
 /// A variable's value. One of a state has none unless that is active or suspended.

@@ -61,11 +61,6 @@ impl Change {
     pub fn kind(&self) -> ChangeKind {
         self.kind
     }
-
-    /// To how many agents of a crowd it happened; one for a lone machine.
-    pub fn machines(&self) -> usize {
-        self.machines
-    }
 }
 
 impl fmt::Display for Change {

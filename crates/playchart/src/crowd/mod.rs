@@ -75,6 +75,8 @@ pub struct Crowd<M: Member> {
     pub(crate) origin: M::Origin,
 }
 
+/// With any chart. The bound `Plays<G>` means that `G` implements the chart's `Game`, or `Host` for a loaded one. In
+/// generic code, `M: StateMachine<G>` implies it.
 impl<M: Member> Crowd<M> {
     /// Adds an agent, with a random stream of its own. It starts at its first event or tick, so there is time to set
     /// its inputs and to make room for it in the game's arrays.

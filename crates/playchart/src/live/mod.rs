@@ -14,8 +14,8 @@ use playchart_core::interpreter::{AsHost, Bound, Rows};
 use crate::follow::Follower;
 use crate::ids::Ids;
 use crate::{
-    Chart, Compiled, Error, EventId, Fault, Machine, Member, Migration, Outcome, Save, StateId, StateMachine, Status,
-    Typed,
+    Chart, Compiled, Crowd, CrowdGame, Error, EventId, Fault, Machine, Member, Migration, Outcome, Save, StateId,
+    StateMachine, Status, Typed,
 };
 
 /// Stands in for the machine `M` of a [`chart!`](crate::chart!), but interprets its file and takes up edits to it.
@@ -88,6 +88,21 @@ impl<M: Compiled> Live<M> {
     /// The chart as it is now.
     pub(crate) fn chart(&self) -> &Chart {
         self.machine.chart()
+    }
+}
+
+/// With a live chart.
+impl<M: Compiled> Crowd<Live<M>> {
+    /// Carries every agent over into another chart, as [`Live::migrate`] does for one.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn migrate<G: CrowdGame + ?Sized>(&mut self, chart: &Chart, game: &mut G) -> Result<Migration, Error>
+    where
+        M: StateMachine<G>,
+    {
+        let chart = chart.fitted_to(M::__OUTLINE, Some(&self.origin.version.ids))?.after(&self.herd.chart);
+        self.herd.migrate(chart.bound().for_game(), game).inspect(|_| self.origin = chart)
     }
 }
 
@@ -265,6 +280,13 @@ impl<M> Clone for Live<M> {
 
     fn clone_from(&mut self, source: &Self) {
         self.machine.clone_from(&source.machine);
+    }
+}
+
+/// It gives the states by their names in the edited chart, those that Rust has no name for included.
+impl<M> fmt::Display for Live<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.machine, f)
     }
 }
 

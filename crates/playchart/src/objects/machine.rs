@@ -204,6 +204,16 @@ impl<G: Game> Machine<G> {
     }
 }
 
+/// The path to the innermost active state, as `Ground > Run`, or the status if it is not running.
+impl<G: Game> fmt::Display for Machine<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.status {
+            Status::Running => f.pad(&self.active().collect::<alloc::vec::Vec<_>>().join(" > ")),
+            status => f.pad(&alloc::format!("({status})")),
+        }
+    }
+}
+
 impl<G: Game> fmt::Debug for Machine<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let active = fmt::from_fn(|f| f.debug_list().entries(self.active()).finish());

@@ -191,6 +191,19 @@ fn one_alias_chooses_between_compiled_and_live() {
 }
 
 #[test]
+fn every_kind_of_machine_displays_the_paths_of_its_states() {
+    playchart::chart! { chart Pair { parallel Both { state Left { state Up; state Down; } state Right; } } }
+    let chart = Chart::parse("chart Pair { parallel Both { state Left { state Up; } state Added; } }").unwrap();
+    let (mut compiled, mut loaded) = (pair::Machine::new(), Machine::new(&chart));
+    let mut live = Live::<pair::Machine>::of(&chart).unwrap();
+    assert_eq!(format!("{compiled} {loaded} {live}"), "(unstarted) (unstarted) (unstarted)");
+
+    compiled.start(&mut ()).and(loaded.start(&mut ())).and(live.start(&mut ())).unwrap();
+    assert_eq!(compiled.to_string(), "Both > Left > Up, Both > Right");
+    assert_eq!([loaded.to_string(), live.to_string()], ["Both > Left > Up, Both > Added"; 2]);
+}
+
+#[test]
 fn a_live_machine_starts_although_its_file_has_gone_wrong() {
     let (folder, ears) = (Folder::with_keeper(), &mut Ears::default());
     let chart = Chart::load(folder.path("keeper.chart")).unwrap();
@@ -212,11 +225,14 @@ fn a_live_machine_migrates_through_charts_with_no_file() {
         Chart::parse(&KEEPER.replace("Lie", name).replace(&format!("state {name}"), &format!("state {name} was {was}")))
     };
     let mut live = Live::<keeper::Machine>::of(&Chart::parse(KEEPER).unwrap()).unwrap();
-    live.send(Event::Next, ears).unwrap();
+    let mut crowd = Crowd::like(&live);
+    let agent = crowd.spawn();
+    live.send(Event::Next, ears).and(crowd.send(agent, Event::Next, ears)).unwrap();
     for chart in [renamed("Doze", "Lie").unwrap(), renamed("Nap", "Doze").unwrap()] {
         assert!(live.migrate(&chart, ears).unwrap().to_string().starts_with("renamed state"));
         assert!(live.migrate(&chart, ears).unwrap().is_empty());
-        assert!(live.is(State::Lie));
+        assert!(crowd.migrate(&chart, ears).unwrap().to_string().starts_with("renamed state"));
+        assert!(live.is(State::Lie) && crowd.is(agent, State::Lie));
     }
     let unfit = Chart::parse("chart Keeper { state S; }").unwrap();
     assert!(live.migrate(&unfit, ears).unwrap_err().to_string().starts_with("rebuild the game"));
