@@ -2,6 +2,8 @@
 //!
 //! Games depend on the `playchart` crate instead. This one serves our own crates, and may change in any release.
 
+#![doc(hidden)]
+
 mod check;
 pub mod diagnostic;
 mod files;

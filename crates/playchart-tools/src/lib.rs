@@ -1,5 +1,7 @@
 //! What the `playchart` command does with charts. It serves that command, and may change in any release.
 
+#![doc(hidden)]
+
 pub mod coverage;
 #[cfg_attr(not(feature = "draw"), allow(dead_code, reason = "some of it serves only pictures"))]
 pub mod diagram;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use playchart::Fault;
 
-playchart::chart!(mod hero = "../charts/hero.chart");
+playchart::chart!(mod hero = "hero.chart");
 
 /// The length of every frame. A real clock would differ between the peers.
 pub const FRAME: Duration = Duration::from_nanos(16_666_667);

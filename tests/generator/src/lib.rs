@@ -1,4 +1,8 @@
 //! Seeded charts, scripts and edits that mix every feature of the language, for property tests.
+//!
+//! It serves the tests of playchart, and may change in any release.
+
+#![doc(hidden)]
 
 mod chart;
 mod dice;

@@ -10,7 +10,7 @@ use core::time::Duration;
 
 use playchart::{Crowd, Error};
 
-playchart::chart!(mod hero = "../../examples/charts/hero.chart");
+playchart::chart!(mod hero = "hero.chart");
 playchart::chart!(mod drifter = "drifter.chart");
 
 struct Digest(u64);

@@ -1,6 +1,7 @@
 //! The subcommands, one in each file.
 
 mod check;
+mod completions;
 mod diff;
 mod draw;
 mod export;
@@ -41,6 +42,8 @@ pub enum Command {
     Export(export::Export),
     /// Turn an SCXML, XState or Mermaid file into a chart
     Import(import::Import),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -58,6 +61,7 @@ impl Command {
             Self::Draw(command) => command.execute(),
             Self::Export(command) => command.execute(),
             Self::Import(command) => command.execute(),
+            Self::Completions(command) => command.execute(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod completions;
 mod coverage;
 mod draw;
 mod fmt;
