@@ -55,7 +55,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Some(port) => Inspector::listen_on(port.parse()?)?,
         None => Inspector::listen()?,
     };
-    println!("watch me with: playchart inspect --attach {}", inspector.port());
+    if let Some(port) = inspector.port() {
+        println!("watch me with: playchart inspect --attach {port}");
+    }
 
     let mut hero = inspector.watch("player", hero::Machine::new());
     let mut monsters = inspector.watch("monsters", Crowd::<monster::Machine>::new());

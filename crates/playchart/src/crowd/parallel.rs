@@ -62,25 +62,43 @@ impl<M: Member> Crowd<M> {
     where
         M::Chart: Plays<G>,
     {
-        self.herd.tick_with(dt.to_word(), |chart, _, pages, tick| divide(chart, pages, tick, arrays, &game))
+        self.tick_parts(dt, arrays, |chart, (_, page), tick, arrays| {
+            tick_pages(page, chart, &mut chart.worker(), &mut game(arrays), tick);
+        })
+    }
+
+    /// Has `run` tick each page that is awake, with its part of the arrays.
+    pub(crate) fn tick_parts<A: Arrays>(
+        &mut self,
+        dt: Duration,
+        arrays: A,
+        run: impl Fn(&M::Chart, Pages<'_, M::Chart>, Tick, A) + Sync,
+    ) -> Result<(), Fault> {
+        self.herd.tick_with(dt.to_word(), |chart, _, pages, tick| divide(chart, (0, pages), tick, arrays, &run))
     }
 }
 
-fn divide<B: Columns + Plays<G>, A: Arrays, G: CrowdGame>(
+/// With the number of the first.
+type Pages<'a, B> = (usize, &'a mut [Page<B>]);
+
+fn divide<B: Columns, A: Arrays>(
     chart: &B,
-    pages: &mut [Page<B>],
+    (number, pages): Pages<'_, B>,
     tick: Tick,
     arrays: A,
-    game: &(impl Fn(A) -> G + Sync),
+    run: &(impl Fn(&B, Pages<'_, B>, Tick, A) + Sync),
 ) {
     match pages {
         [] => {}
         [page] if page.is_asleep(tick) => {}
-        [_] => tick_pages(pages, chart, &mut chart.worker(), &mut game(arrays), tick),
+        [_] => run(chart, (number, pages), tick, arrays),
         _ => {
-            let (first, second) = pages.split_at_mut(pages.len() / 2);
-            let parts = arrays.split_at(first.len() * PAGE);
-            rayon::join(|| divide(chart, first, tick, parts.0, game), || divide(chart, second, tick, parts.1, game));
+            let half = pages.len() / 2;
+            let ((first, second), parts) = (pages.split_at_mut(half), arrays.split_at(half * PAGE));
+            rayon::join(
+                || divide(chart, (number, first), tick, parts.0, run),
+                || divide(chart, (number + half, second), tick, parts.1, run),
+            );
         }
     }
 }

@@ -1,262 +1,187 @@
-//! The calls that are recorded. Each is that of the machine or crowd inside, and is written as a line of a script.
+//! The calls that are recorded: for each kind of subject, a table of them with their lines in a script.
 
 #![allow(clippy::missing_errors_doc, reason = "the calls that they wrap document them")]
 
 use std::time::Duration;
 
-use playchart_core::runtime::Plays;
-
-use super::tap::Tape;
-use super::{Watchable, Watched};
+use super::{Watchable, Watched, lines};
 use crate::{
-    Agent, Chart, Compiled, Crowd, CrowdGame, EventId, Fault, Host, InputId, Live, Machine, Observed, Outcome, StateId,
-    StateMachine, Typed, Value,
+    Agent, Crowd, CrowdGame, Error, EventId, Fault, Host, InputId, Machine, Member, Migration, Observed, Observer,
+    Outcome, Save, StateId, StateMachine, Typed, Value,
 };
 
-/// Makes a call, with the game observed if the inspector follows an agent that it is for.
-macro_rules! recorded {
-    ($this:ident, $agent:expr, $line:expr, $game:ident => $call:expr) => {{
-        let result = match $this.tap.begin(&$this.inner, $agent) {
-            None => $call,
-            Some(mut tape) => {
-                let $game = &mut Observed::new($game, &mut tape);
-                let result = $call;
-                $this.tap.end(tape, $line);
-                result
+/// Writes the calls that take a game `G`, with these bounds. Those in `recorded` end in their line, and `for` names
+/// the one agent that a call is for. Those in `jumps` end in a test of whether the result replaced the machine.
+macro_rules! with_game {
+    (
+        where $bounds:tt
+        recorded { $(fn $name:ident $params:tt $(for $agent:ident)? -> $output:ty = $line:expr;)* }
+        jumps { $(fn $jump:ident $jump_params:tt -> $jump_output:ty = $has_jumped:expr;)* }
+    ) => {
+        $(with_game!(@recorded $bounds $name $params $output, None$(.or(Some($agent)))?, $line);)*
+        $(with_game!(@jump $bounds $jump $jump_params $jump_output, $has_jumped);)*
+    };
+    (@recorded [$($bounds:tt)*] $name:ident ($($arg:ident: $ty:ty),*) $output:ty, $agent:expr, $line:expr) => {
+        #[doc = concat!("Calls `", stringify!($name), "`, and records it.")]
+        pub fn $name<G>(&mut self, $($arg: $ty,)* game: &mut G) -> Result<$output, Fault> where G: ?Sized, $($bounds)* {
+            self.record($agent, $line, |inner, tape| match tape {
+                None => inner.$name($($arg,)* game),
+                Some(tape) => inner.$name($($arg,)* &mut Observed::new(game, tape as &mut (dyn Observer + 'static))),
+            })
+        }
+    };
+    (@jump [$($bounds:tt)*] $name:ident ($($arg:ident: $ty:ty),*) $output:ty, $has_jumped:expr) => {
+        #[doc = concat!("Calls `", stringify!($name), "`. If that changes anything, the recording jumps there.")]
+        pub fn $name<G>(&mut self, $($arg: $ty,)* game: &mut G) -> Result<$output, Error> where G: ?Sized, $($bounds)* {
+            let output = self.inner.$name($($arg,)* game)?;
+            if ($has_jumped)(&output) {
+                self.jump();
             }
-        };
-        $this.publish();
-        result
-    }};
-}
-
-/// A machine with a compiled chart's types.
-pub trait Named: Typed {
-    type Base: Compiled<Event = Self::Event, Input = Self::Input, State = Self::State>;
-}
-
-impl<M: Compiled> Named for M {
-    type Base = M;
-}
-
-impl<M: Compiled> Named for Live<M> {
-    type Base = M;
-}
-
-fn tick_line(dt: Duration) -> String {
-    format!("tick {}", Value::Duration(dt))
-}
-
-fn send_line<'a>(event: &str, values: impl IntoIterator<Item = Value<'a>>) -> String {
-    values.into_iter().fold(format!("send {event}"), |line, value| format!("{line} {value}"))
-}
-
-fn typed_send_line<M: Compiled>(event: M::Event) -> String {
-    let signature = &M::__OUTLINE.events[M::__event_id(&(), event).index()];
-    let mut words = vec![0; signature.params().len()];
-    M::__event_values(event, &mut words);
-    send_line(signature.name(), signature.params().iter().zip(words).map(|(&ty, word)| Value::from_word(ty, word)))
-}
-
-fn typed_set_line<M: Compiled>(input: M::Input) -> String {
-    let (id, word) = M::__input(input);
-    let input = &M::__OUTLINE.inputs[id.index()];
-    format!("set {} {}", input.name, Value::from_word(input.ty, word))
-}
-
-// For an id that the chart lacks the call does nothing, and so does an empty line.
-
-fn loaded_send_line(chart: &Chart, event: EventId, values: &[Value<'_>]) -> String {
-    let line = |own: EventId| send_line(chart.outline().events[own.index()].name(), values.iter().copied());
-    chart.ids().event(event).map(line).unwrap_or_default()
-}
-
-fn loaded_set_line(chart: &Chart, input: InputId, value: Value<'_>) -> String {
-    let name = chart.ids().input(input).map(|input| &chart.outline().inputs[input.own.index()].name);
-    name.map(|name| format!("set {name} {value}")).unwrap_or_default()
-}
-
-fn loaded_goto_line(chart: &Chart, state: StateId) -> String {
-    chart.state_name(state).map(|name| format!("goto {name}")).unwrap_or_default()
+            Ok(output)
+        }
+    };
 }
 
 /// A machine from [`chart!`](crate::chart!), compiled or live.
-impl<M: Named + Watchable> Watched<M> {
-    /// See [`Typed::set`].
+impl<M: Typed + Watchable> Watched<M> {
+    with_game! {
+        where [M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, dyn Observer>>]
+        recorded {
+            fn start() -> () = lines::start;
+            fn send(event: M::Event) -> Outcome = |_| M::line(&event);
+            fn tick(dt: Duration) -> () = |_| lines::tick(dt);
+            fn goto(state: M::State) -> () = |_| lines::goto(state);
+            fn stop() -> () = lines::stop;
+        }
+        jumps {
+            fn load(save: &Save) -> Migration = |_| true;
+            fn reload() -> Option<Migration> = Option::is_some;
+        }
+    }
+
+    /// Calls `set`, and records it.
     pub fn set(&mut self, input: M::Input) {
-        let tape = self.tap.begin(&self.inner, None);
-        self.inner.set(input);
-        tape.into_iter().for_each(|tape| self.tap.end(tape, typed_set_line::<M::Base>(input)));
-        self.publish();
+        self.record_plain(|_| M::line(&input), |inner| inner.set(input));
     }
 
-    /// See [`StateMachine::start`].
-    pub fn start<G: ?Sized>(&mut self, game: &mut G) -> Result<(), Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, "start".into(), game => self.inner.start(game))
-    }
-
-    /// See [`StateMachine::send`].
-    pub fn send<G: ?Sized>(&mut self, event: M::Event, game: &mut G) -> Result<Outcome, Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, typed_send_line::<M::Base>(event), game => self.inner.send(event, game))
-    }
-
-    /// See [`StateMachine::tick`].
-    pub fn tick<G: ?Sized>(&mut self, dt: Duration, game: &mut G) -> Result<(), Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, tick_line(dt), game => self.inner.tick(dt, game))
-    }
-
-    /// See [`StateMachine::goto`].
-    pub fn goto<G: ?Sized>(&mut self, state: M::State, game: &mut G) -> Result<(), Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, format!("goto {state}"), game => self.inner.goto(state, game))
-    }
-
-    /// See [`StateMachine::stop`].
-    pub fn stop<G: ?Sized>(&mut self, game: &mut G) -> Result<(), Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, "stop".into(), game => self.inner.stop(game))
+    /// Calls `seed`, and records it.
+    pub fn seed(&mut self, seed: u64) {
+        self.record_plain(|_| lines::seed(seed), |inner| inner.seed(seed));
     }
 }
 
 /// A machine of a loaded chart.
 impl Watched<Machine> {
-    /// See [`Machine::set`].
+    with_game! {
+        where [G: Host]
+        recorded {
+            fn start() -> () = lines::start;
+            fn send(event: EventId, values: &[Value<'_>]) -> Outcome = |it| lines::send_id(it.chart(), event, values);
+            fn tick(dt: Duration) -> () = |_| lines::tick(dt);
+            fn goto(state: StateId) -> () = |it| lines::goto_id(it.chart(), state);
+            fn stop() -> () = lines::stop;
+        }
+        jumps {
+            fn load(save: &Save) -> Migration = |_| true;
+            fn reload() -> Option<Migration> = Option::is_some;
+        }
+    }
+
+    /// Calls `set`, and records it.
     pub fn set<'a>(&mut self, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
-        let (value, tape) = (value.into(), self.tap.begin(&self.inner, None));
-        self.inner.set(input, value)?;
-        tape.into_iter().for_each(|tape| self.tap.end(tape, loaded_set_line(self.inner.chart(), input, value)));
-        self.publish();
-        Ok(())
+        let value = value.into();
+        self.record(None, |it| lines::set_id(it.chart(), input, value), |inner, _| inner.set(input, value))
     }
 
-    /// See [`Machine::start`].
-    pub fn start<H: Host + ?Sized>(&mut self, host: &mut H) -> Result<(), Fault> {
-        recorded!(self, None, "start".into(), host => self.inner.start(host))
-    }
-
-    /// See [`Machine::send`].
-    pub fn send<H: Host + ?Sized>(
-        &mut self,
-        event: EventId,
-        values: &[Value<'_>],
-        host: &mut H,
-    ) -> Result<Outcome, Fault> {
-        recorded!(self, None, loaded_send_line(self.inner.chart(), event, values), host => self.inner.send(event, values, host))
-    }
-
-    /// See [`Machine::tick`].
-    pub fn tick<H: Host + ?Sized>(&mut self, dt: Duration, host: &mut H) -> Result<(), Fault> {
-        recorded!(self, None, tick_line(dt), host => self.inner.tick(dt, host))
-    }
-
-    /// See [`Machine::goto`].
-    pub fn goto<H: Host + ?Sized>(&mut self, state: StateId, host: &mut H) -> Result<(), Fault> {
-        recorded!(self, None, loaded_goto_line(self.inner.chart(), state), host => self.inner.goto(state, host))
-    }
-
-    /// See [`Machine::stop`].
-    pub fn stop<H: Host + ?Sized>(&mut self, host: &mut H) -> Result<(), Fault> {
-        recorded!(self, None, "stop".into(), host => self.inner.stop(host))
+    /// Calls `seed`, and records it.
+    pub fn seed(&mut self, seed: u64) {
+        self.record_plain(|_| lines::seed(seed), |inner| inner.seed(seed));
     }
 }
 
 /// Any crowd.
-impl<M: crate::Member> Watched<Crowd<M>>
-where
-    Crowd<M>: Watchable,
-{
-    /// See [`Crowd::spawn`].
+impl<M: Member + Watchable> Watched<Crowd<M>> {
+    /// Gives an agent a name to be found by. Otherwise it has the crowd's name and its index, as in `ghosts 12`.
+    pub fn name(&mut self, agent: Agent, name: impl Into<String>) {
+        self.tap.name(agent, name.into());
+    }
+
+    /// Calls `spawn`.
     pub fn spawn(&mut self) -> Agent {
         self.inner.spawn()
+    }
+
+    /// Calls `seed`, and records it.
+    pub fn seed(&mut self, agent: Agent, seed: u64) -> Result<(), Fault> {
+        self.record(Some(agent), |_| lines::seed(seed), |inner, _| inner.seed(agent, seed))
     }
 }
 
 /// A crowd of a chart from [`chart!`](crate::chart!), compiled or live.
-impl<M: Named> Watched<Crowd<M>>
-where
-    Crowd<M>: Watchable,
-{
-    /// See [`Crowd::set`].
+impl<M: Typed + Watchable> Watched<Crowd<M>> {
+    with_game! {
+        where [G: CrowdGame, M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, dyn Observer>>]
+        recorded {
+            fn start(agent: Agent) for agent -> () = lines::start;
+            fn send(agent: Agent, event: M::Event) for agent -> Outcome = |_| M::line(&event);
+            fn broadcast(event: M::Event) -> () = |_| M::line(&event);
+            fn tick(dt: Duration) -> () = |_| lines::tick(dt);
+            fn goto(agent: Agent, state: M::State) for agent -> () = |_| lines::goto(state);
+            fn stop(agent: Agent) for agent -> () = lines::stop;
+            fn despawn(agent: Agent) for agent -> () = lines::stop;
+        }
+        jumps {
+            fn reload() -> Option<Migration> = Option::is_some;
+        }
+    }
+
+    /// Calls `set`, and records it.
     pub fn set(&mut self, agent: Agent, input: M::Input) -> Result<(), Fault> {
-        let tape = self.tap.begin(&self.inner, Some(agent));
-        self.inner.set(agent, input)?;
-        tape.into_iter().for_each(|tape| self.tap.end(tape, typed_set_line::<M::Base>(input)));
-        Ok(())
+        self.record(Some(agent), |_| M::line(&input), |inner, _| inner.set(agent, input))
     }
 
-    /// See [`Crowd::send`].
-    pub fn send<G: CrowdGame + ?Sized>(&mut self, agent: Agent, event: M::Event, game: &mut G) -> Result<Outcome, Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, Some(agent), typed_send_line::<M::Base>(event), game => self.inner.send(agent, event, game))
-    }
-
-    /// See [`Crowd::broadcast`].
-    pub fn broadcast<G: CrowdGame + ?Sized>(&mut self, event: M::Event, game: &mut G) -> Result<(), Fault>
-    where
-        M: StateMachine<G> + for<'a> StateMachine<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, typed_send_line::<M::Base>(event), game => self.inner.broadcast(event, game))
-    }
-
-    /// See [`Crowd::tick`].
-    pub fn tick<G: CrowdGame + ?Sized>(&mut self, dt: Duration, game: &mut G) -> Result<(), Fault>
-    where
-        M::Chart: Plays<G> + for<'a> Plays<Observed<'a, G, Tape>>,
-    {
-        recorded!(self, None, tick_line(dt), game => self.inner.tick(dt, game))
+    /// Calls `set_all`, and records it.
+    pub fn set_all(&mut self, inputs: impl IntoIterator<Item = (Agent, M::Input)>) -> Result<(), Fault> {
+        if !self.tap.is_following() {
+            return self.inner.set_all(inputs);
+        }
+        inputs.into_iter().map(|(agent, input)| self.set(agent, input)).fold(Ok(()), Result::and)
     }
 }
 
 /// A crowd of a loaded chart.
 impl Watched<Crowd<Machine>> {
-    /// See [`Crowd::set`].
+    with_game! {
+        where [G: Host + CrowdGame]
+        recorded {
+            fn start(agent: Agent) for agent -> () = lines::start;
+            fn send(agent: Agent, event: EventId, values: &[Value<'_>]) for agent -> Outcome =
+                |it| lines::send_id(it.chart(), event, values);
+            fn broadcast(event: EventId, values: &[Value<'_>]) -> () = |it| lines::send_id(it.chart(), event, values);
+            fn tick(dt: Duration) -> () = |_| lines::tick(dt);
+            fn goto(agent: Agent, state: StateId) for agent -> () = |it| lines::goto_id(it.chart(), state);
+            fn stop(agent: Agent) for agent -> () = lines::stop;
+            fn despawn(agent: Agent) for agent -> () = lines::stop;
+        }
+        jumps {
+            fn reload() -> Option<Migration> = Option::is_some;
+        }
+    }
+
+    /// Calls `set`, and records it.
     pub fn set<'a>(&mut self, agent: Agent, input: InputId, value: impl Into<Value<'a>>) -> Result<(), Fault> {
-        let (value, tape) = (value.into(), self.tap.begin(&self.inner, Some(agent)));
-        self.inner.set(agent, input, value)?;
-        tape.into_iter().for_each(|tape| self.tap.end(tape, loaded_set_line(self.inner.chart(), input, value)));
-        Ok(())
+        let value = value.into();
+        self.record(Some(agent), |it| lines::set_id(it.chart(), input, value), |it, _| it.set(agent, input, value))
     }
 
-    /// See [`Crowd::send`].
-    pub fn send<H: Host + CrowdGame + ?Sized>(
+    /// Calls `set_all`, and records it.
+    pub fn set_all<'a, V: Into<Value<'a>> + Copy>(
         &mut self,
-        agent: Agent,
-        event: EventId,
-        values: &[Value<'_>],
-        host: &mut H,
-    ) -> Result<Outcome, Fault> {
-        let line = |crowd: &Crowd<Machine>| loaded_send_line(crowd.chart(), event, values);
-        recorded!(self, Some(agent), line(&self.inner), host => self.inner.send(agent, event, values, host))
-    }
-
-    /// See [`Crowd::broadcast`].
-    pub fn broadcast<H: Host + CrowdGame + ?Sized>(
-        &mut self,
-        event: EventId,
-        values: &[Value<'_>],
-        host: &mut H,
+        inputs: impl IntoIterator<Item = (Agent, InputId, V)>,
     ) -> Result<(), Fault> {
-        let line = |crowd: &Crowd<Machine>| loaded_send_line(crowd.chart(), event, values);
-        recorded!(self, None, line(&self.inner), host => self.inner.broadcast(event, values, host))
-    }
-
-    /// See [`Crowd::tick`].
-    pub fn tick<H: Host + CrowdGame + ?Sized>(&mut self, dt: Duration, host: &mut H) -> Result<(), Fault> {
-        recorded!(self, None, tick_line(dt), host => self.inner.tick(dt, host))
+        if !self.tap.is_following() {
+            return self.inner.set_all(inputs);
+        }
+        inputs.into_iter().map(|(agent, input, value)| self.set(agent, input, value)).fold(Ok(()), Result::and)
     }
 }

@@ -16,6 +16,14 @@ const MOST_LEAVES: usize = 8;
 /// By index, so that a name does not outlast its row.
 pub type Names = HashMap<usize, (Agent, String)>;
 
+/// What a crowd and its clones keep between calls.
+#[derive(Default)]
+pub struct Tally {
+    pub names: Names,
+    /// A census with its next page.
+    pub under_way: Option<(Census, usize)>,
+}
+
 pub struct Census {
     pub group: Group,
     /// Of the chart that it is about.

@@ -1,7 +1,7 @@
 //! The thread that talks to the inspector, and what it shares with the game.
 
 use std::io;
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::census::{Census, Names};
+use super::census::{Census, Names, Tally};
+use super::door::Door;
 use super::lock;
 use super::subject::{ALONE, Subject};
 use super::wire::{self, Follow, Group, Report, Request, Search, Update, Wire};
@@ -30,18 +31,24 @@ impl<T: Subject + Clone> Mirror for Mutex<T> {
     }
 }
 
-/// One watched machine or crowd.
+/// One watched machine or crowd, with its clones.
+#[derive(Default)]
 pub struct Post {
     pub id: u64,
     pub name: String,
     /// A crowd has none, and counts itself.
     mirror: Option<Arc<dyn Mirror>>,
+    pub tally: Mutex<Tally>,
     pub wants_census: AtomicBool,
     pub census: Mutex<Option<Group>>,
     /// Zero unless `agent` is followed.
     pub ticket: AtomicU64,
     pub agent: AtomicU64,
     pub is_present: AtomicBool,
+    /// Counts what is done to `agent`, so that a clone can tell that another has gone on without it.
+    pub turns: AtomicU64,
+    /// The ticket and the revision of the last chart that was sent.
+    pub told: Mutex<(u64, u64)>,
 }
 
 pub struct Hub {
@@ -59,9 +66,7 @@ impl Hub {
     }
 
     pub fn register(&self, name: String, mirror: Option<Arc<dyn Mirror>>) -> Arc<Post> {
-        let (id, (wants_census, census, ticket, agent, is_present)) =
-            (self.next_id.fetch_add(1, Relaxed), Default::default());
-        let post = Arc::new(Post { id, name, mirror, wants_census, census, ticket, agent, is_present });
+        let post = Arc::new(Post { id: self.next_id.fetch_add(1, Relaxed), name, mirror, ..Post::default() });
         let mut posts = lock(&self.posts);
         if posts.len() == posts.capacity() {
             posts.retain(|post| post.strong_count() > 0);
@@ -127,12 +132,12 @@ impl Hub {
 }
 
 /// Serves one inspector after another, until the game has dropped everything.
-pub fn serve(listener: &TcpListener, hub: &Weak<Hub>, reports: &Receiver<Vec<u8>>) {
+pub fn serve(mut door: Door, hub: &Weak<Hub>, reports: &Receiver<Vec<u8>>) {
     while hub.strong_count() > 0 {
-        match listener.accept() {
+        match door.admit() {
             // However it ends, the inspector will try again.
-            Ok((stream, _)) => _ = converse(stream, hub, reports),
-            Err(_) => thread::sleep(BETWEEN_ACCEPTS),
+            Some(stream) => _ = converse(stream, hub, reports),
+            None => thread::sleep(BETWEEN_ACCEPTS),
         }
         hub.upgrade().into_iter().for_each(|hub| _ = hub.drain(reports));
     }

@@ -16,27 +16,40 @@
 
 mod calls;
 mod census;
+mod door;
+mod lines;
 mod link;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod subject;
 mod tap;
+mod typed;
 #[doc(hidden)]
 pub mod wire;
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, io, thread};
 
-use crate::{Agent, Crowd, Error, Member};
+use crate::{Agent, Error, Fault};
+use door::Door;
 use link::Hub;
-use subject::Subject;
-use tap::Tap;
+use subject::Sealed;
+use tap::{Tap, Tape};
 
 /// The game's end of the link. It listens for as long as it, or anything that it watches, is alive.
+///
+/// The default one listens nowhere, so `Inspector::listen().unwrap_or_default()` goes on when the port is taken.
 #[derive(Clone)]
 pub struct Inspector {
     hub: Arc<Hub>,
-    port: u16,
+    port: Option<u16>,
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self { hub: Hub::new().0, port: None }
+    }
 }
 
 impl Inspector {
@@ -54,40 +67,42 @@ impl Inspector {
     /// If the port is taken.
     pub fn listen_on(port: u16) -> Result<Self, Error> {
         let open = || -> io::Result<Self> {
-            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-            listener.set_nonblocking(true)?;
-            let (port, (hub, reports)) = (listener.local_addr()?.port(), Hub::new());
+            let door = Door::open(port)?;
+            let (port, (hub, reports)) = (Some(door.port()?), Hub::new());
             let watched = Arc::downgrade(&hub);
             thread::Builder::new()
                 .name("playchart inspect".into())
-                .spawn(move || link::serve(&listener, &watched, &reports))?;
+                .spawn(move || link::serve(door, &watched, &reports))?;
             Ok(Self { hub, port })
         };
         open().map_err(|cause| Error::new(format_args!("cannot listen for the inspector on port {port}: {cause}")))
     }
 
-    /// The port at which it listens.
-    pub fn port(&self) -> u16 {
+    /// The port at which it listens, if it does.
+    pub fn port(&self) -> Option<u16> {
         self.port
     }
 
-    /// Shows a machine or a crowd to the inspector, under a name, until it is dropped.
+    /// Shows a machine or a crowd to the inspector, under a name, until it and its clones are dropped.
     pub fn watch<T: Watchable>(&self, name: impl Into<String>, subject: T) -> Watched<T> {
-        let mirror = (!subject.is_crowd()).then(|| Arc::new(Mutex::new(subject.clone())));
+        let mirror = (self.port.is_some() && !subject.is_crowd()).then(|| Arc::new(Mutex::new(subject.clone())));
         let post = self.hub.register(name.into(), mirror.clone().map(|mirror| mirror as _));
         Watched { inner: subject, mirror, tap: Tap::new(self.hub.clone(), post) }
     }
 }
 
-/// A compiled, loaded or [`Live`](crate::Live) machine, or a [`Crowd`] of them.
-pub trait Watchable: Subject + Clone {}
+/// A compiled, loaded or [`Live`](crate::Live) machine, or a [`Crowd`](crate::Crowd) of them. Nothing else can be one.
+pub trait Watchable: Sealed {}
 
-impl<T: Subject + Clone> Watchable for T {}
+impl<T: Sealed> Watchable for T {}
 
-/// A machine or a crowd that the inspector can see. It has all the methods of what it holds.
+/// A machine or a crowd that the inspector can see, and that is used just as before.
 ///
-/// The running calls that are listed here are recorded. Any other change, such as a `load`, a `reload` or a `par_tick`,
-/// shows in the recording as a jump.
+/// It has all the methods of what it holds, and is a [`StateMachine`](crate::StateMachine) if that is one. The calls
+/// that are listed here are recorded. Any other change, through `DerefMut`, shows as a jump at the next of them.
+///
+/// A clone is the same agent to the inspector, which shows whichever was called last. So a game may roll back to one,
+/// and the recording jumps there. For a copy that is not watched, clone what it holds.
 pub struct Watched<T> {
     inner: T,
     /// A copy of a lone machine as its last call left it, since the next one may be long in coming.
@@ -102,10 +117,44 @@ impl<T> Watched<T> {
     }
 }
 
-impl<M: Member> Watched<Crowd<M>> {
-    /// Gives an agent a name to be found by. Otherwise it has the crowd's name and its index, as in `ghosts 12`.
-    pub fn name(&mut self, agent: Agent, name: impl Into<String>) {
-        self.tap.names.insert(agent.index(), (agent, name.into()));
+impl<T: Watchable> Watched<T> {
+    /// Makes a call to one agent, or to all. It gets a tape if the inspector follows an agent that it is for.
+    #[inline]
+    fn record<R>(
+        &mut self,
+        agent: Option<Agent>,
+        line: impl FnOnce(&T) -> String,
+        call: impl FnOnce(&mut T, Option<&mut Tape>) -> Result<R, Fault>,
+    ) -> Result<R, Fault> {
+        let mut tape = self.tap.begin(&self.inner, agent);
+        let result = call(&mut self.inner, tape.as_mut());
+        if let Some(tape) = tape {
+            self.tap.end(&self.inner, tape, line(&self.inner), result.as_ref().err().copied());
+        }
+        self.publish();
+        result
+    }
+
+    /// For a call to a lone machine that takes no game and cannot fail.
+    fn record_plain(&mut self, line: impl FnOnce(&T) -> String, call: impl FnOnce(&mut T)) {
+        _ = self.record(None, line, |inner, _| {
+            call(inner);
+            Ok(())
+        });
+    }
+
+    /// After the machine was replaced.
+    fn jump(&mut self) {
+        self.tap.jump(&self.inner);
+        self.publish();
+    }
+
+    #[inline]
+    fn publish(&mut self) {
+        match &self.mirror {
+            Some(mirror) => lock(mirror).clone_from(&self.inner),
+            None => self.tap.count_some(&self.inner),
+        }
     }
 }
 
@@ -125,18 +174,20 @@ impl<T: Watchable> DerefMut for Watched<T> {
     }
 }
 
-impl<T: Watchable> Watched<T> {
-    fn publish(&mut self) {
-        match &self.mirror {
-            Some(mirror) => lock(mirror).clone_from(&self.inner),
-            None => self.tap.count_some(&self.inner),
-        }
+impl<T: Clone> Clone for Watched<T> {
+    fn clone(&self) -> Self {
+        Self { inner: self.inner.clone(), mirror: self.mirror.clone(), tap: self.tap.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.inner.clone_from(&source.inner);
+        (self.mirror, self.tap) = (source.mirror.clone(), source.tap.clone());
     }
 }
 
 impl fmt::Debug for Inspector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Inspector(port {})", self.port)
+        f.debug_struct("Inspector").field("port", &self.port).finish_non_exhaustive()
     }
 }
 
@@ -146,7 +197,13 @@ impl<T: fmt::Debug> fmt::Debug for Watched<T> {
     }
 }
 
-/// No lock here is held over game code or a socket.
+impl<T: fmt::Display> fmt::Display for Watched<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner.fmt(f)
+    }
+}
+
+/// No lock that two threads want is held over game code or a socket.
 fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,33 +5,32 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use playchart_core::outline::Commas;
 
-use super::census::{Census, Names};
+use super::census::Census;
 use super::link::{Hub, Post};
 use super::lock;
 use super::subject::{ALONE, Subject};
 use super::wire::Update;
-use crate::{Agent, Note, Observer, Save};
+use crate::{Agent, Fault, Note, Observer, Save};
 
 /// How many pages of a crowd one call counts, so that a census makes no hitch.
 const PAGES_AT_ONCE: usize = 2;
 /// A call with more questions than this is not recorded.
 const MOST_QUESTIONS: usize = 4096;
 
+#[derive(Clone)]
 pub struct Tap {
     hub: Arc<Hub>,
     post: Arc<Post>,
-    pub names: Names,
-    /// A census that is under way, with its next page.
-    census: Option<(Census, usize)>,
     /// Zero while nobody is followed.
     ticket: u64,
     agent: Agent,
-    /// Of the chart that the inspector has.
-    revision: Option<u64>,
+    /// What the post's count of turns is, unless a clone has had one since.
+    turn: u64,
     known: Known,
 }
 
 /// What the inspector knows of the agent that it follows.
+#[derive(Clone)]
 enum Known {
     Nothing,
     Everything,
@@ -42,7 +41,7 @@ enum Known {
 /// Hears one agent's answers.
 #[derive(Debug)]
 pub struct Tape {
-    agent: Agent,
+    pub agent: Agent,
     is_its_turn: bool,
     actions: u32,
     asked: Vec<(String, u32, u64)>,
@@ -64,22 +63,36 @@ impl Observer for Tape {
 
 impl Tap {
     pub fn new(hub: Arc<Hub>, post: Arc<Post>) -> Self {
-        let names = Names::new();
-        Self { hub, post, names, census: None, ticket: 0, agent: ALONE, revision: None, known: Known::Nothing }
+        Self { hub, post, ticket: 0, agent: ALONE, turn: 0, known: Known::Nothing }
+    }
+
+    pub fn name(&self, agent: Agent, name: String) {
+        lock(&self.post.tally).names.insert(agent.index(), (agent, name));
     }
 
     /// Before a call to one agent, or to all. Gives a tape if the call is to be recorded.
     #[inline]
     pub fn begin(&mut self, subject: &dyn Subject, agent: Option<Agent>) -> Option<Tape> {
-        let is_followed = self.is_following() && agent.is_none_or(|agent| agent == self.agent);
-        let tape = |agent| Tape { agent, is_its_turn: !subject.is_crowd(), actions: 0, asked: Vec::new() };
-        (is_followed && self.catch_up(subject)).then(|| tape(self.agent))
+        if !(self.is_following() && agent.is_none_or(|agent| agent == self.agent) && self.catch_up(subject)) {
+            return None;
+        }
+        // A panic in the game leaves it so.
+        self.known = Known::Nothing;
+        Some(Tape { agent: self.agent, is_its_turn: !subject.is_crowd(), actions: 0, asked: Vec::new() })
     }
 
     /// After that call, which a script would write as `line`.
-    pub fn end(&mut self, tape: Tape, line: String) {
-        if tape.asked.len() > MOST_QUESTIONS || !self.hub.report(self.ticket, Update::Call(line, tape.asked)) {
-            self.known = Known::Nothing;
+    pub fn end(&mut self, subject: &dyn Subject, tape: Tape, line: String, fault: Option<Fault>) {
+        let was_refused = matches!(fault, Some(Fault::WrongValues | Fault::UnknownState));
+        let is_told = !was_refused
+            && tape.asked.len() <= MOST_QUESTIONS
+            && self.post.turns.load(Relaxed) == self.turn
+            && self.hub.report(self.ticket, Update::Call(line, tape.asked));
+        let is_present = subject.has(self.agent);
+        self.post.is_present.store(is_present, Relaxed);
+        // A replay need not have the same fault: it has no host that could fail to fit.
+        if is_told && is_present && fault.is_none() {
+            self.known = Known::Everything;
         }
     }
 
@@ -90,54 +103,72 @@ impl Tap {
         }
     }
 
+    /// After a change that is not recorded.
+    pub fn jump(&mut self, subject: &dyn Subject) {
+        self.known = Known::Nothing;
+        if self.is_following() {
+            self.catch_up(subject);
+        }
+    }
+
     #[inline]
-    fn is_following(&mut self) -> bool {
+    pub fn is_following(&mut self) -> bool {
         let ticket = self.post.ticket.load(Acquire);
         if ticket != self.ticket {
             (self.ticket, self.agent) = (ticket, Agent::from_bits(self.post.agent.load(Relaxed)));
-            (self.revision, self.known) = (None, Known::Nothing);
+            self.known = Known::Nothing;
         }
         ticket != 0
     }
 
-    /// Tells the inspector what it has missed, and says whether it now knows everything.
+    /// Takes a turn: tells the inspector what it has missed, and says whether it now knows everything.
     fn catch_up(&mut self, subject: &dyn Subject) -> bool {
+        let turns = self.post.turns.fetch_add(1, Relaxed);
+        if std::mem::replace(&mut self.turn, turns + 1) != turns {
+            self.known = Known::Nothing;
+        }
         match self.known {
             Known::Everything => return true,
             // An inspector that is behind is left to read what it has.
             Known::Nothing if !self.hub.is_drained() => return false,
             _ => {}
         }
-        let (save, revision) = (subject.snapshot(self.agent), Some(subject.outline().revision));
+        let save = subject.snapshot(self.agent);
         self.post.is_present.store(save.is_some(), Relaxed);
         let is_known = save.is_some_and(|save| match &self.known {
             Known::Was(before) if *before == save => true,
-            _ => {
-                (self.revision == revision || self.hub.report(self.ticket, Update::Chart(subject.sources())))
-                    && self.hub.report(self.ticket, Update::Snapshot(save.to_bytes()))
-            }
+            _ => self.tell_chart(subject) && self.hub.report(self.ticket, Update::Snapshot(save.to_bytes())),
         });
-        (self.known, self.revision) = if is_known { (Known::Everything, revision) } else { (Known::Nothing, None) };
+        self.known = if is_known { Known::Everything } else { Known::Nothing };
         is_known
+    }
+
+    /// Unless the inspector has it.
+    fn tell_chart(&self, subject: &dyn Subject) -> bool {
+        let (mut told, chart) = (lock(&self.post.told), (self.ticket, subject.outline().revision));
+        if *told != chart && self.hub.report(self.ticket, Update::Chart(subject.sources())) {
+            *told = chart;
+        }
+        *told == chart
     }
 
     /// Goes on with the census of a crowd, if one is wanted.
     #[inline]
-    pub fn count_some(&mut self, subject: &dyn Subject) {
-        if self.census.is_some() || self.post.wants_census.load(Relaxed) {
+    pub fn count_some(&self, subject: &dyn Subject) {
+        if self.post.wants_census.load(Relaxed) {
             self.count_pages(subject);
         }
     }
 
-    fn count_pages(&mut self, subject: &dyn Subject) {
-        let under_way = self.census.take().filter(|(census, _)| census.revision == subject.outline().revision);
-        let (mut census, first) = under_way.unwrap_or_else(|| {
-            self.post.wants_census.store(false, Relaxed);
-            (Census::new(&self.post.name, subject.outline(), &self.hub.search()), 0)
-        });
-        if (first..first + PAGES_AT_ONCE).all(|page| census.add_page(subject, page, &self.post, &self.names)) {
-            self.census = Some((census, first + PAGES_AT_ONCE));
+    fn count_pages(&self, subject: &dyn Subject) {
+        let (mut tally, outline) = (lock(&self.post.tally), subject.outline());
+        let under_way = tally.under_way.take().filter(|(census, _)| census.revision == outline.revision);
+        let (mut census, first) =
+            under_way.unwrap_or_else(|| (Census::new(&self.post.name, outline, &self.hub.search()), 0));
+        if (first..first + PAGES_AT_ONCE).all(|page| census.add_page(subject, page, &self.post, &tally.names)) {
+            tally.under_way = Some((census, first + PAGES_AT_ONCE));
         } else {
+            self.post.wants_census.store(false, Relaxed);
             *lock(&self.post.census) = Some(census.group);
         }
     }

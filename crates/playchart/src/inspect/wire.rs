@@ -1,6 +1,7 @@
 //! What a game and an inspector say to each other. It may change in any release.
 //!
-//! Each side starts with `GREETING`. A message is its length in four little-endian bytes, then itself in postcard.
+//! The inspector starts with `GREETING`, and the game answers with it.
+//! A message is its length in four little-endian bytes, then itself in postcard.
 
 #![allow(missing_docs, reason = "the fields that need a word have one")]
 
@@ -12,6 +13,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub const PORT: u16 = 7437;
+/// How the greeting of every version begins.
+pub(super) const OPENING: &[u8] = b"playchart inspect ";
 const GREETING: &[u8] = concat!("playchart inspect ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
 pub const MOST_REQUEST_BYTES: usize = 1 << 16;
 pub const MOST_REPORT_BYTES: usize = 1 << 26;

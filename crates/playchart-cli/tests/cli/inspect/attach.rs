@@ -76,7 +76,7 @@ type Game<'a> = Observed<'a, World, Log>;
 /// Follows `name` in the middle of a game that plays `frame` again and again.
 fn is_replayed_exactly(inspector: &Inspector, name: &str, mut frame: impl FnMut(i32, &mut Game<'_>)) {
     let sandbox = Sandbox::empty();
-    let running = Running::start(&sandbox, &["--attach", &inspector.port().to_string()]);
+    let running = Running::start(&sandbox, &["--attach", &inspector.port().unwrap().to_string()]);
     let (mut world, mut log, mut count) = (World::default(), Log::default(), 0);
     let mut play = |log: &mut Log| {
         (world.mood, count) = (world.mood + 1, count + 1);
@@ -119,7 +119,8 @@ macro_rules! typed {
                     20 => machine.goto(sentry::State::Search, game).unwrap(),
                     30 => machine.stop(game).and_then(|()| machine.start(game)).unwrap(),
                     // It is not recorded, and so must show as a jump.
-                    40 => machine.seed(frame as u64),
+                    40 => (*machine).seed(frame as u64),
+                    10 => machine.seed(frame as u64),
                     it if it % 4 == 0 => _ = machine.send(sentry::Event::Noise(0.1), game).unwrap(),
                     _ => machine.tick(DT, game).unwrap(),
                 }
@@ -130,11 +131,14 @@ macro_rules! typed {
             let agents = [(); 3].map(|()| crowd.spawn());
             crowd.name(agents[1], "Bernardo");
             is_replayed_exactly(&inspector, "Bernardo", |frame, game| {
-                crowd.set(agents[frame as usize % 3], sentry::Input::Alert(frame % 5 == 0)).unwrap();
+                let agent = agents[frame as usize % 3];
+                crowd.set_all([(agent, sentry::Input::Alert(frame % 5 == 0))]).unwrap();
                 match frame % 8 {
+                    _ if frame % 23 == 0 => crowd.goto(agent, sentry::State::Search, game).unwrap(),
+                    _ if frame % 29 == 0 => crowd.stop(agent, game).and_then(|()| crowd.start(agent, game)).unwrap(),
                     0 => crowd.broadcast(sentry::Event::Noise(2.0), game).unwrap(),
-                    3 => _ = crowd.send(agents[frame as usize % 3], sentry::Event::Noise(0.1), game).unwrap(),
-                    5 => crowd.seed(agents[frame as usize % 3], 9).unwrap(),
+                    3 => _ = crowd.send(agent, sentry::Event::Noise(0.1), game).unwrap(),
+                    5 => crowd.seed(agent, 9).unwrap(),
                     _ => crowd.tick(DT, game).unwrap(),
                 }
             });
@@ -184,7 +188,7 @@ fn idle_machines_and_large_crowds_are_counted_and_a_despawn_is_seen() {
     let agents: Vec<_> = (0..10_000).map(|_| crowd.spawn()).collect();
     crowd.goto(agents[9999], sentry::State::Search, &mut World::default()).unwrap();
 
-    let running = Running::start(&sandbox, &["--attach", &inspector.port().to_string()]);
+    let running = Running::start(&sandbox, &["--attach", &inspector.port().unwrap().to_string()]);
     running.ask(json!([{ "search": { "text": "", "state": "Search" } }]));
     let groups = running.wait_for(|reply| {
         crowd.tick(Duration::ZERO, &mut World::default()).unwrap();
@@ -213,7 +217,7 @@ fn a_reload_in_the_game_brings_the_new_chart() {
         Chart::load(sandbox.write("whole.chart", text).path("whole.chart")).unwrap()
     };
     let mut machine = inspector.watch("whole", Machine::new(&chart("Old")));
-    let running = Running::start(&sandbox, &["--attach", &inspector.port().to_string()]);
+    let running = Running::start(&sandbox, &["--attach", &inspector.port().unwrap().to_string()]);
     let target = running.wait_for(|reply| reply["game"]["groups"][0]["found"][0].get("target").cloned());
     running.ask(json!([{ "follow": [target, "whole"] }]));
     for state in ["Old", "New"] {
@@ -227,7 +231,7 @@ fn a_reload_in_the_game_brings_the_new_chart() {
 }
 
 fn connect(inspector: &Inspector) -> Wire {
-    Wire::new(TcpStream::connect(("127.0.0.1", inspector.port())).unwrap(), wire::MOST_REPORT_BYTES).unwrap()
+    Wire::new(TcpStream::connect(("127.0.0.1", inspector.port().unwrap())).unwrap(), wire::MOST_REPORT_BYTES).unwrap()
 }
 
 #[test]
@@ -272,5 +276,5 @@ fn the_game_hangs_up_on_a_message_over_the_limit_and_serves_the_next() {
     let mut wire = connect(&inspector);
     wire.send(&wire::encode(&Request::default())).unwrap();
     while wire.receive::<Report>().unwrap().is_empty() {}
-    assert!(Inspector::listen_on(inspector.port()).unwrap_err().to_string().contains("cannot listen"));
+    assert!(Inspector::listen_on(inspector.port().unwrap()).unwrap_err().to_string().contains("cannot listen"));
 }
