@@ -7,7 +7,10 @@ use std::{env, fs};
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut pages = Vec::new();
-    find_pages(&root, "", &mut pages);
+    // `cargo package` builds a copy that has no repository around it.
+    if root.join("tests/manual").is_dir() {
+        find_pages(&root, "", &mut pages);
+    }
     pages.sort();
 
     // Watching the root would watch `target` too.

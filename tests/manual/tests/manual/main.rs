@@ -41,6 +41,13 @@ fn the_readme_leads_to_every_page() {
 }
 
 #[test]
+fn the_bevy_crate_compiles_the_page_that_is_left_to_it() {
+    let source = std::fs::read_to_string(repository("crates/bevy_playchart/src/lib.rs")).unwrap_or_default();
+    let includes_it = source.lines().any(|line| line.contains("include_str!") && line.contains("docs/bevy.md"));
+    assert_eq!(includes_it, PAGES.contains(&"docs/bevy.md"));
+}
+
+#[test]
 fn each_kind_of_mistake_is_found() {
     let lamp = "```chart\nchart Lamp { state Off; }\n```\n";
     for (text, expected) in [
