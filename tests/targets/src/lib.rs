@@ -8,7 +8,7 @@ extern crate std;
 
 use core::time::Duration;
 
-use playchart::{Crowd, Error};
+use playchart::{Crowd, Error, Save};
 
 playchart::chart!(mod hero = "hero.chart");
 playchart::chart!(mod drifter = "drifter.chart");
@@ -18,6 +18,12 @@ struct Digest(u64);
 impl Digest {
     fn add(&mut self, word: u64) {
         self.0 = (self.0.rotate_left(5) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    /// Also reads it back.
+    fn add_save(&mut self, bytes: &[u8]) -> Result<Save, Error> {
+        bytes.iter().for_each(|&byte| self.add(byte.into()));
+        Save::from_bytes(bytes)
     }
 }
 
@@ -38,7 +44,7 @@ impl hero::Game for Digest {
     fn thaw_pose(&mut self) {}
 }
 
-/// Gives a hash of the actions and of every frame's checksums.
+/// Gives a hash of the actions, of some saves and of every frame's checksums.
 ///
 /// # Errors
 /// If a machine has a fault, or refuses its own save.
@@ -58,7 +64,8 @@ pub fn play(seed: u64) -> Result<u64, Error> {
             5..8 => hero.set(hero::Input::Grounded(roll % 3 > 0)),
             8..20 => _ = flock.send(agent, drifter::Event::Gust((roll % 1000) as f32 / 77.0, dice.0), &mut ())?,
             20..23 => _ = flock.send(agent, drifter::Event::Rest, &mut ())?,
-            23 => _ = flock.load(&flock.save()?, &mut ())?,
+            23 => _ = flock.load(&digest.add_save(&flock.save()?.to_bytes())?, &mut ())?,
+            24 => _ = flock.load(&digest.add_save(flock.save()?.to_json().as_bytes())?, &mut ())?,
             _ => {}
         }
         hero.tick(dt, &mut digest)?;
