@@ -59,11 +59,7 @@ impl Verify {
             Verdict::Proved => print_goals(&outcome),
             Verdict::Broken(counterexample) => {
                 console::written(io::stdout().write_all(counterexample.transcript.as_bytes()))?;
-                let mut error = counterexample.error.clone();
-                if !counterexample.is_shortest {
-                    error = error.help("a shorter play may break it too; the search for one did not come to an end");
-                }
-                console::message(error.render(&model.sources, console::color()));
+                console::message(counterexample.error.render(&model.sources, console::color()));
                 Err(Failure::Error)
             }
             Verdict::Unknown(reasons) => {

@@ -4,6 +4,7 @@
 //! alone. `PLAYCHART_VERIFIED` asks for more charts.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use playchart::Chart;
@@ -22,11 +23,12 @@ const LIMITS: Limits = Limits { time: Duration::MAX, memory: usize::MAX, states:
 const MOST_WORK: u64 = 40_000;
 const CLAIMS: usize = 10;
 
-/// Those of charts with few enough states for a search to end soon.
-fn seeds() -> impl Iterator<Item = u64> {
+/// Each with its seed. Their charts have few enough states for a search to end soon.
+static CASES: LazyLock<Vec<(u64, Case)>> = LazyLock::new(|| {
     let count = std::env::var("PLAYCHART_VERIFIED").map_or(40, |count| count.parse().unwrap());
-    (0..).filter(|&seed| (4..=9).contains(&Tree::of(seed).states().len())).take(count)
-}
+    let seeds = (0..).filter(|&seed| (4..=9).contains(&Tree::of(seed).states().len()));
+    seeds.take(count).map(|seed| (seed, Case::new(seed))).collect()
+});
 
 struct Case {
     /// A generated chart. Most are made small enough for a search to see all of them.
@@ -173,7 +175,7 @@ fn search<'a>(study: &'a Study, lens: Lens, purpose: Purpose) -> Option<(Search<
 #[test]
 fn no_lens_proves_what_play_has_broken() {
     let (mut seen_broken, mut proved) = (0, 0);
-    for (seed, case) in seeds().map(|seed| (seed, Case::new(seed))) {
+    for (seed, case) in CASES.iter() {
         let text = case.with(|_, claim| Some(format!("always {claim};")));
         let study = study(&text);
         for lens in lenses(&study) {
@@ -194,12 +196,12 @@ fn no_lens_proves_what_play_has_broken() {
 #[test]
 fn verify_breaks_what_play_has_broken_in_no_more_calls() {
     let mut compared = 0;
-    for (seed, case) in seeds().map(|seed| (seed, Case::new(seed))) {
+    for (seed, case) in CASES.iter() {
         let Some((&hardest, &calls)) = case.broken.iter().max_by_key(|(_, calls)| **calls) else { continue };
         let text = case.with(|at, claim| (at == hardest).then(|| format!("always {claim};")));
         match verify(&model(&text), LIMITS, &mut |_| {}).verdict {
             Verdict::Proved => panic!("seed {seed}\n{text}"),
-            Verdict::Broken(found) if found.is_shortest && case.is_small => {
+            Verdict::Broken(found) if found.is_shortest => {
                 let count = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
                     ["tick", frames, "frames"] => frames.parse().unwrap(),
                     ["start" | "send" | "tick", ..] => 1,
@@ -219,7 +221,7 @@ fn verify_breaks_what_play_has_broken_in_no_more_calls() {
 #[test]
 fn the_lenses_agree_with_the_exact_search_on_ways_back() {
     let (mut proofs, mut dead_ends) = (0, 0);
-    for (seed, case) in seeds().map(|seed| (seed, Case::new(seed))).filter(|(_, case)| case.is_small) {
+    for (seed, case) in CASES.iter().filter(|(_, case)| case.is_small) {
         let text = case.with(|at, claim| {
             Some(if at % 2 == 0 { format!("reachable {claim};") } else { format!("reachable !({claim});") })
         });

@@ -2,7 +2,7 @@
 //!
 //! Turns are measured in work rather than time, so the same chart gets the same answer unless time runs out.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use playchart_compiler::model::Model;
 
@@ -45,9 +45,11 @@ pub(super) struct Goal {
 pub(super) struct Results {
     pub goals: Vec<Goal>,
     pub broken: Option<(Play, Length)>,
+    /// Among the values that were tried.
     pub is_shortest: bool,
     pub stop: Option<Stop>,
-    pub sampled: BTreeSet<Place>,
+    /// Each with the fewest calls of a play that has a sample of it.
+    pub sampled: BTreeMap<Place, u32>,
     pub is_cut_short: bool,
     pub may_overflow: bool,
     pub most_held: usize,
@@ -225,7 +227,7 @@ impl Results {
         self.may_overflow |= search.overflows;
         self.most_held = self.most_held.max(search.most_held);
         if search.purpose == Purpose::Shortest {
-            self.sampled.clone_from(&search.world.oracle.sampled);
+            self.sampled.clone_from(&search.sampled);
             self.is_cut_short = search.is_cut_short;
         }
     }

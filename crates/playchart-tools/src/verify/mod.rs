@@ -9,6 +9,7 @@
 //! | `search` | visits snapshots, and judges `reachable` on their graph |
 //! | `inquiry` | gives turns to two exact searches and three provers |
 //! | `replay` | turns a find into a script, and tries that on the chart as written |
+//! | `sighting` | lends the hunt to the lints |
 
 #[cfg(test)]
 mod against_play;
@@ -18,6 +19,7 @@ mod numbers;
 mod prover;
 mod replay;
 mod search;
+pub(crate) mod sighting;
 mod study;
 mod wording;
 mod world;
@@ -64,11 +66,11 @@ pub struct Progress {
 /// A play that breaks a goal.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
-    /// What is broken.
+    /// What is broken, and why a shorter play may break it too.
     pub error: Diagnostic,
     /// The script, with its output.
     pub transcript: String,
-    /// Whether no play with fewer calls breaks it, among the values that were tried.
+    /// Whether no play with fewer calls breaks it.
     pub is_shortest: bool,
 }
 
@@ -116,7 +118,7 @@ fn run(chart: &Model, limits: Limits, progress: &mut dyn FnMut(&Progress)) -> Ou
     inquiry.run(progress);
     let Inquiry { results, budget, .. } = inquiry;
     let verdict = match &results.broken {
-        Some((play, _)) => Verdict::Broken(wording::counterexample(chart, &loaded, &study, play, results.is_shortest)),
+        Some((play, _)) => Verdict::Broken(wording::counterexample(chart, &loaded, &study, play, &results)),
         None if results.goals.iter().all(|goal| goal.is_proved) => Verdict::Proved,
         None => Verdict::Unknown(wording::reasons(chart, &study, &results, &budget)),
     };

@@ -56,7 +56,7 @@ pub(super) fn counterexample(
     loaded: &Chart,
     study: &Study,
     play: &Play,
-    is_shortest: bool,
+    results: &Results,
 ) -> Counterexample {
     let promise = study.probe.promises.get(play.goal);
     let named = goal(chart, promise);
@@ -81,7 +81,20 @@ pub(super) fn counterexample(
     };
     // With more output than a script may hold, the commands alone still replay.
     let transcript = String::from_utf8(printed).ok().filter(|text| text.len() <= MOST_BYTES).unwrap_or(script);
-    Counterexample { error, transcript, is_shortest }
+    let doubt = doubt_of_length(study, results);
+    Counterexample { is_shortest: doubt.is_none(), error: Diagnostic { help: doubt, ..error }, transcript }
+}
+
+/// Why a play with fewer calls may break a goal too.
+fn doubt_of_length(study: &Study, results: &Results) -> Option<String> {
+    if !results.is_shortest {
+        return Some("a shorter play may break it too; the search for one did not come to an end".into());
+    }
+    let calls = results.broken.as_ref()?.1.calls;
+    let sampled = results.sampled.iter().filter(|sampled| *sampled.1 < calls);
+    let names = Vec::from_iter(BTreeSet::from_iter(sampled.map(|sampled| study.name(*sampled.0)))).join(", ");
+    (!names.is_empty())
+        .then(|| format!("this play is the shortest only among the values that were sampled for {names}"))
 }
 
 fn sampled(study: &Study, place: Place) -> String {
@@ -117,7 +130,7 @@ fn stopped(study: &Study, results: &Results, budget: &Budget, stop: Stop) -> Str
 /// Why there is no verdict.
 pub(super) fn reasons(chart: &Model, study: &Study, results: &Results, budget: &Budget) -> Vec<String> {
     let mut reasons = Vec::from_iter(results.stop.map(|stop| stopped(study, results, budget, stop)));
-    reasons.extend(results.sampled.iter().map(|&place| sampled(study, place)));
+    reasons.extend(results.sampled.keys().map(|&place| sampled(study, place)));
     if results.is_cut_short && results.stop.is_none() {
         reasons.push("a single call can go too many ways to try them all".into());
     }

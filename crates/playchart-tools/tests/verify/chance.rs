@@ -24,6 +24,7 @@ fn a_child_is_drawn_only_if_it_has_weight() {
         format!("initial random {{ A: 1000, B: {weight}, C: 1 }}; state A; state B; state C; always !active(B);")
     };
     ends_with(&pick("0.01"), "B");
+    ends_with(&pick("1.0 / 0.0"), "B");
     proved(&pick("0"));
     proved(&pick("-1"));
 }
@@ -40,6 +41,13 @@ fn timers_of_random_length_are_covered() {
         state R { state X { after random(100ms, 200ms) -> Y; } state Y; }
     } always !(active(B) && active(X));";
     assert!(counterexample(pair).transcript.contains("\nseed "));
+}
+
+#[test]
+fn a_loop_that_draws_a_thousand_times_gets_a_seed() {
+    let found =
+        counterexample("input p: bool; state W { initial random { A: 1, B: 2 }; when p -> W; state A; state B; }");
+    assert!(found.error.message.contains("never settles"), "{found:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Numbers and ids that come from the game.
 
-use crate::support::{broken, proved, unknown};
+use crate::support::{broken, commands, counterexample, proved, unknown};
 
 fn safe(declared: &str, rule: &str) -> String {
     format!("{declared} always !active(Open); state Shut {{ {rule} -> Open; }} state Open;")
@@ -27,6 +27,39 @@ fn it_is_found_through_variables_and_raised_events() {
 }
 
 #[test]
+fn comparisons_are_solved_for_the_free_number() {
+    let hit = |block, claim| {
+        format!("event E(a: int); var hp: int = 100; var k: int = 3; on E(a) {{ {block} }} always {claim};")
+    };
+    broken(&hit("hp -= a;", "hp != 37"), "start; send E 63");
+    broken(&hit("hp = max(hp - a * 7, 0);", "hp != 9"), "start; send E 13");
+    broken(&hit("k = a - 11; hp -= 2 * k;", "hp != 38"), "start; send E 42");
+    broken("event E(a: float); var hp: float = 100; on E(a) { hp -= a; } always hp != 37.25;", "start; send E 62.75");
+    let ints = "input a: int; input b: int; input c: int;";
+    broken(&safe(ints, "when a == b + 17 && b == 400"), "set a 417; set b 400; start");
+    broken(&safe(ints, "when a == b + 17 && b == c * 3 && c == 250"), "set a 767; set b 750; set c 250; start");
+    broken(&safe(ints, "when 1000 / a == 37"), "set a 27; start");
+    broken(&safe(ints, "when a * a == 5329"), "set a 73; start");
+    broken(&safe(ints, "when b == 700 && abs(a - b) == 31 && a > b"), "set b 700; set a 731; start");
+    let pair = "event Move(x: int, y: int); var u: int; var v: int; on Move(x, y) { u = x; v = y; }";
+    broken(&safe(pair, "when u - v == 55 && v == 900"), "start; send Move 955 900");
+    broken(
+        &safe("input wait: duration; input n: int;", "when n == 7 && wait * n == 91s"),
+        "set n 7; set wait 13000ms; start",
+    );
+}
+
+#[test]
+fn a_play_is_called_shortest_only_if_no_shorter_one_had_a_sample() {
+    let found = counterexample(
+        "event Grow, Try(a: int); var secret: int = 500; always !active(Open);
+        state Young { on Grow -> Old { secret *= 3; } } state Old { on Try(a) if a * 2 == secret + 34 -> Open; } state Open;",
+    );
+    assert_eq!((&*commands(&found), found.is_shortest), ("start; send Grow; send Try 767", false));
+    assert!(found.error.help.unwrap().ends_with("only among the values that were sampled for `a` of `Try`"));
+}
+
+#[test]
 fn a_number_that_is_only_compared_with_constants_needs_no_range() {
     proved(&safe("event Try(code: int);", "on Try(code) if code > 5 && code < 6"));
     proved(&safe("event Try(code: int);", "on Try(code) if code * 2 == 7 && code < 1000"));
@@ -37,8 +70,9 @@ fn a_range_is_tried_whole_and_no_further() {
     let square = |range| safe(&format!("event Try(x: int {range});"), "on Try(x) if x * x == 5329");
     broken(&square("in 0..73"), "start; send Try 73");
     proved(&square("in 0..72"));
-    unknown(&square(""), "`x` of `Try` was only sampled");
-    unknown(&square("in 0..100000"), "its range has more than 65536 values");
+    let no_square = |range| square(range).replace("5329", "5330");
+    unknown(&no_square(""), "`x` of `Try` was only sampled");
+    unknown(&no_square("in 0..100000"), "its range has more than 65536 values");
     proved(&safe("input x: float in 0.0..1.0; query q() -> int in 1..3;", "when x > 1.0 || q() == 0"));
 }
 

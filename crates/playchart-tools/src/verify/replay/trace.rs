@@ -6,12 +6,16 @@ use playchart_core::plan::Range;
 use crate::verify::budget::Budget;
 use crate::verify::search::{Lead, MOST_WORK_FOR_ONE, Search};
 use crate::verify::study::Role;
-use crate::verify::world::{Answer, Call, End, Moment, World, fits, seeds};
+use crate::verify::world::{Answer, Call, End, Moment, World, chance, fits, seeds};
 
 /// Seeds below this are tried first, since they read better.
 const SMALL_SEEDS: u64 = 200;
 /// How many seeds are tried for each candidate for a step, and then for the best one if none had any.
 const TRIES: [u64; 2] = [200, 5_000_000];
+/// Tries that are less likely than this to find a seed are not made.
+const LEAST_HOPE: f64 = 0.1;
+/// The work for a better call, once one is known.
+const WORK_FOR_A_BETTER: u64 = 50_000;
 
 /// One call, with all that the game and the generator give to it.
 pub(super) struct Step {
@@ -21,6 +25,9 @@ pub(super) struct Step {
 }
 
 fn seed_for(wanted: &[Range], tries: u64) -> Option<u64> {
+    if chance(wanted) * (tries as f64) < LEAST_HOPE {
+        return None;
+    }
     (0..SMALL_SEEDS).find(|&seed| fits(seed, wanted)).or_else(|| seeds(wanted, tries).next())
 }
 
@@ -49,7 +56,7 @@ pub(super) fn trace(search: &mut Search<'_>, lead: Lead, budget: &Budget) -> Opt
     Some(steps)
 }
 
-/// Of the calls that are `wanted`, the one that takes the fewest other commands. `given` has the value of each function.
+/// A call that is `wanted`. `given` has the value of each function.
 fn step(
     world: &mut World<'_>,
     from: &[u8],
@@ -57,38 +64,56 @@ fn step(
     budget: &Budget,
     wanted: impl Fn(&World<'_>, End) -> bool,
 ) -> Option<Step> {
+    let (mut step, lacking) = cheapest(world, from, given, budget, MOST_WORK_FOR_ONE, &wanted)?;
+    if let Some(draws) = lacking {
+        // With many draws, as in a loop, no seed gives these very ones, but most may do as well.
+        let until = world.work() + MOST_WORK_FOR_ONE / 100;
+        let by_luck = (0..SMALL_SEEDS).find_map(|seed| {
+            let work = until.checked_sub(world.work()).filter(|_| seed == 0 || budget.has_time())?;
+            world.oracle.draws.fixed_seed = Some(seed);
+            cheapest(world, from, given, budget, work, &wanted)
+        });
+        world.oracle.draws.fixed_seed = None;
+        step = match by_luck {
+            Some((lucky, _)) => lucky,
+            None => Step { seed: Some(seed_for(&draws, TRIES[1])?), ..step },
+        };
+    }
+    step.answers.iter().for_each(|answer| given[answer.function] = answer.word);
+    Some(step)
+}
+
+/// Of the calls that are `wanted`, the one that takes the fewest other commands, with its draws if they still lack a seed.
+fn cheapest(
+    world: &mut World<'_>,
+    from: &[u8],
+    given: &[u64],
+    budget: &Budget,
+    most_work: u64,
+    wanted: impl Fn(&World<'_>, End) -> bool,
+) -> Option<(Step, Option<Vec<Range>>)> {
     world.load(from);
-    let (started, mut best) = (world.work(), None::<((bool, usize), Step, Vec<Range>)>);
+    let (started, mut tries, mut best) = (world.work(), 0, None::<((bool, usize), Step, Vec<Range>)>);
     loop {
         let end = world.run();
         if wanted(world, end) && world.oddity().is_none() {
             let (answers, draws) = (&world.oracle.answers, &world.oracle.draws);
             let is_free = draws.wanted.iter().all(|&bits| bits == Range::ALL);
-            let seed = draws.seed.or_else(|| seed_for(&draws.wanted, TRIES[0]).filter(|_| !is_free));
+            let seed = draws.seed.or_else(|| (!is_free).then(|| seed_for(&draws.wanted, TRIES[0]))?);
+            tries += if is_free { 0 } else { TRIES[0] };
             let changes = answers.iter().filter(|answer| given[answer.function] != answer.word).count();
             let stirs = world.study.asks && world.call.sets_inputs && !from.is_empty();
             let price = (!is_free && seed.is_none(), 2 * changes + usize::from(stirs));
             if best.as_ref().is_none_or(|best| price < best.0) {
-                best = Some((
-                    price,
-                    Step { call: world.call.clone(), answers: answers.clone(), seed },
-                    draws.wanted.clone(),
-                ));
+                let step = Step { call: world.call.clone(), answers: answers.clone(), seed };
+                best = Some((price, step, draws.wanted.clone()));
             }
         }
-        let work = world.work() - started;
-        let is_enough = |price| price == (false, 0) || work > MOST_WORK_FOR_ONE / 100 || !budget.has_time();
-        if best.as_ref().is_some_and(|best| is_enough(best.0))
-            || work > MOST_WORK_FOR_ONE
-            || !world.oracle.trail.advance(drop)
+        let work = world.work() - started + tries / 10;
+        let is_enough = |price| price == (false, 0) || work > WORK_FOR_A_BETTER || !budget.has_time();
+        if best.as_ref().is_some_and(|best| is_enough(best.0)) || work > most_work || !world.oracle.trail.advance(drop)
         {
-            break;
+            return best.map(|((lacks_seed, _), step, draws)| (step, lacks_seed.then_some(draws)));
         }
     }
-    let ((lacks_seed, _), mut step, wanted) = best?;
-    if lacks_seed {
-        step.seed = Some(seed_for(&wanted, TRIES[1])?);
-    }
-    step.answers.iter().for_each(|answer| given[answer.function] = answer.word);
-    Some(step)
 }

@@ -5,24 +5,25 @@ mod novelty;
 mod way_back;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use foldhash::fast::FixedState;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use playchart_compiler::model::PromiseKind;
 use playchart_core::Fault;
+use playchart_core::outline::FunctionId;
 
 use super::budget::Budget;
-use super::world::{Action, End, Moment, Oddity, World};
+use super::study::Place;
+use super::world::{Action, Answer, End, Moment, Oddity, World};
 use graph::Graph;
 use novelty::Novelty;
 pub(super) use way_back::DeadEnds;
 
 /// The most work for all the calls from one snapshot. A draw in a loop can go on forking for ever.
 pub(super) const MOST_WORK_FOR_ONE: u64 = 20_000_000;
-/// The same, for a search that is only a short cut or has found something there already.
-const FAIR_WORK_FOR_ONE: u64 = 500_000;
-const MOST_REPEATS: usize = 2000;
+/// The limits are looked at after about this much work, since a run may take one step or a million.
+const WORK_BETWEEN_LOOKS: u64 = 500;
 /// What a snapshot takes besides its bytes, with the slack of the growing tables that it is in.
 const BYTES_FOR_A_SNAPSHOT: usize = 130;
 
@@ -35,6 +36,19 @@ pub(super) enum Purpose {
     Hunt,
     /// Through a rough lens. What it finds may be unreal, but what it does not find cannot happen.
     Proof,
+}
+
+/// What a search spends on one snapshot if it is only a short cut, has found something, or can prove nothing any more.
+pub(super) struct Effort {
+    pub work: u64,
+    /// How often a hunt repeats a call.
+    pub repeats: usize,
+}
+
+/// What a run that passed some marks has read there, and what the game gave it.
+pub(super) struct Passage {
+    pub marks: BTreeMap<FunctionId, Vec<u64>>,
+    pub answers: Vec<Answer>,
 }
 
 /// How hard something is to reach. Any ordinary play comes before all odd ones.
@@ -90,6 +104,11 @@ pub(super) struct Search<'a> {
     /// Whether some call has met the limit on held events, which ends a play.
     pub overflows: bool,
     pub most_held: usize,
+    pub effort: Effort,
+    /// What it has taken samples of, each with the fewest calls of a play that did.
+    pub sampled: BTreeMap<Place, u32>,
+    /// The first run for each set of marks, and for whether it failed to settle.
+    pub passages: IndexMap<(Vec<FunctionId>, bool), Passage, FixedState>,
     /// The first is the unstarted machine.
     keys: IndexSet<Box<[u8]>, FixedState>,
     key_bytes: usize,
@@ -113,6 +132,9 @@ impl<'a> Search<'a> {
             is_cut_short: false,
             overflows: false,
             most_held: 0,
+            effort: Effort { work: 500_000, repeats: 2000 },
+            sampled: BTreeMap::new(),
+            passages: IndexMap::default(),
             keys: [Box::default()].into_iter().collect(),
             key_bytes: 0,
             first_skipped: u32::MAX,
@@ -144,7 +166,7 @@ impl<'a> Search<'a> {
     }
 
     fn can_prove(&self) -> bool {
-        self.purpose != Purpose::Hunt && !self.is_cut_short && self.world.oracle.sampled.is_empty()
+        self.purpose != Purpose::Hunt && !self.is_cut_short && self.sampled.is_empty()
     }
 
     /// In a search for the shortest, no lead that is still to come is shorter than this.
@@ -186,10 +208,11 @@ impl<'a> Search<'a> {
         self.visits[node as usize].is_expanded = true;
         self.world.load(&self.keys[node as usize]);
         let (started, mut is_whole, mut fresh) = (self.world.work(), true, Vec::new());
-        for runs in 1_u32.. {
+        let mut looked = started;
+        loop {
             let end = self.world.run();
             let (to, is_fresh, oddity) = self.note(node, end, budget);
-            is_whole &= !self.world.oracle.has_sampled && (oddity == 0 || self.purpose != Purpose::Hunt);
+            is_whole &= self.world.oracle.sampled.is_empty() && (oddity == 0 || self.purpose != Purpose::Hunt);
             if is_fresh && self.purpose == Purpose::Hunt && self.world.call.action != Action::Start {
                 fresh.extend(to.map(|to| (to, self.world.call.clone(), self.world.oracle.answers.clone())));
             }
@@ -198,10 +221,10 @@ impl<'a> Search<'a> {
             if !world.oracle.trail.advance(|fork| graph.iter_mut().for_each(|graph| graph.close(fork))) {
                 break;
             }
-            let is_patient = self.purpose == Purpose::Shortest && self.lead.is_none();
-            if self.world.work() - started > if is_patient { MOST_WORK_FOR_ONE } else { FAIR_WORK_FOR_ONE }
+            let is_patient = self.purpose == Purpose::Shortest && self.lead.is_none() && !self.is_cut_short;
+            if self.world.work() - started > if is_patient { MOST_WORK_FOR_ONE } else { self.effort.work }
                 || self.purpose == Purpose::Proof && self.is_cut_short
-                || runs.is_multiple_of(64) && !budget.allows(self.bytes())
+                || self.is_stopped(&mut looked, budget)
             {
                 (self.is_cut_short, is_whole) = (true, false);
                 self.first_skipped = self.first_skipped.min(self.visits[node as usize].cost.calls + 1);
@@ -211,14 +234,25 @@ impl<'a> Search<'a> {
         self.graph.iter_mut().for_each(|graph| graph.finish(node, is_whole));
         for (to, call, answers) in fresh {
             (self.world.call, self.world.oracle.answers) = (call, answers);
-            if self.world.work() - started < FAIR_WORK_FOR_ONE && budget.allows(self.bytes()) {
-                self.repeat_from(to, budget);
-            }
+            self.repeat_from(to, started + self.effort.work, budget);
         }
     }
 
-    fn repeat_from(&mut self, mut node: u32, budget: &mut Budget) {
-        for _ in 0..MOST_REPEATS {
+    /// `looked` is the work at the last look.
+    fn is_stopped(&self, looked: &mut u64, budget: &Budget) -> bool {
+        if self.world.work() < *looked + WORK_BETWEEN_LOOKS {
+            return false;
+        }
+        *looked = self.world.work();
+        !budget.allows(self.bytes())
+    }
+
+    fn repeat_from(&mut self, mut node: u32, until: u64, budget: &mut Budget) {
+        let mut looked = 0;
+        for _ in 0..self.effort.repeats {
+            if self.world.work() >= until || self.is_stopped(&mut looked, budget) {
+                return;
+            }
             let end = self.world.repeat(&self.keys[node as usize]);
             let (Some(next), true, _) = self.note(node, end, budget) else { return };
             node = next;
@@ -233,6 +267,15 @@ impl<'a> Search<'a> {
             known.map_or(self.oddities.len(), |at| at + 1) as u32
         });
         let cost = self.visits[from as usize].cost.after_a_call(oddity);
+        let oracle = &self.world.oracle;
+        for &place in &oracle.sampled {
+            self.sampled.entry(place).and_modify(|calls| *calls = cost.calls.min(*calls)).or_insert(cost.calls);
+        }
+        if !oracle.marks.is_empty() && oddity == 0 {
+            let is_endless = matches!(end, End::Fault(fault) if fault != Fault::TooManyHeld);
+            let passage = || Passage { marks: oracle.marks.clone(), answers: oracle.answers.clone() };
+            self.passages.entry((oracle.marks.keys().copied().collect(), is_endless)).or_insert_with(passage);
+        }
         for at in 0..self.world.oracle.findings.list.len() {
             let finding = self.world.oracle.findings.list[at];
             if self.world.study.probe.promises[finding.promise].kind == PromiseKind::Always {

@@ -1,10 +1,12 @@
 //! What is worked out from a chart before any search: a copy of it that asks for all that is left open, without what
 //! cannot matter, and how it uses each value.
 
+mod equations;
 mod probe;
 mod roots;
 mod samples;
 mod slice;
+mod solver;
 mod uses;
 
 use playchart_compiler::model::{Bounds, Expr, Initial, Model};
@@ -14,10 +16,12 @@ use playchart_core::outline::{EventId, FunctionId, InputId, StateId, VarId};
 use playchart_core::plan::{Kind, Range};
 
 use super::numbers::{every, kind_of, rank_of};
+use equations::Equations;
 pub(super) use probe::{Probe, Promise, add_function};
 use roots::each_part;
 pub(super) use roots::{Context, Sink, each_root};
 pub(super) use samples::Domain;
+pub(super) use solver::Solver;
 use uses::Uses;
 
 /// What one of the copy's functions stands for.
@@ -27,6 +31,8 @@ pub(super) enum Role {
     Action,
     /// The probe's action.
     Report,
+    /// Notes that a call has come by, if its first value is true, and gives zero.
+    Mark,
     Query,
     Input(InputId),
     /// One `random(a, b)`, with its ranks if both are constants.
@@ -86,6 +92,7 @@ pub(super) struct Study {
     /// For each function of the copy.
     pub roles: Vec<Role>,
     pub uses: Uses,
+    equations: Equations,
     /// Whether the game can change some input, and so have the machine settle before its next call.
     pub has_inputs: bool,
     /// Whether a settle may ask one of the chart's own queries, so that one more of them can find something new.
@@ -94,17 +101,26 @@ pub(super) struct Study {
 
 impl Study {
     pub fn of(chart: &Model, asks: bool) -> Self {
-        let mut model = chart.clone();
-        let own =
-            model.functions.iter().map(|function| if function.result.is_some() { Role::Query } else { Role::Action });
+        Self::with_marks(chart.clone(), chart.functions.len(), asks)
+    }
+
+    /// The functions from `first_mark` on are marks.
+    pub fn with_marks(mut model: Model, first_mark: usize, asks: bool) -> Self {
+        let own = model.functions.iter().enumerate().map(|(at, function)| match function.result {
+            _ if at >= first_mark => Role::Mark,
+            Some(_) => Role::Query,
+            None => Role::Action,
+        });
         let roles = own.chain([Role::Report]).collect();
         let probe = Probe::add_to(&mut model);
         let has_inputs = model.inputs.iter().any(|input| input.range.is_none_or(|range| range.low != range.high));
-        let mut study = Self { model, probe, roles, uses: Uses::default(), has_inputs, asks };
+        let (uses, equations) = Default::default();
+        let mut study = Self { model, probe, roles, uses, equations, has_inputs, asks };
         study.fold_fixed_vars();
         study.ask_for_everything();
         slice::slice(&mut study);
         study.uses = Uses::of(&mut study.model);
+        study.equations = Equations::of(&mut study.model);
         study
     }
 

@@ -58,7 +58,7 @@ impl Needs<'_> {
             let mut values: Vec<(Option<Matter>, &Expr)> = Vec::new();
             match stmt {
                 Stmt::Assign(var, value) => values.push((Some(Matter::Place(Place::Var(*var))), value)),
-                Stmt::Act(action, _) if self.roles[action.index()] == Role::Report => {
+                Stmt::Act(action, _) if matches!(self.roles[action.index()], Role::Report | Role::Mark) => {
                     self.add(Matter::Behaviour, around)
                 }
                 Stmt::Act(_, args) => values.extend(args.iter().map(|arg| (None, arg))),

@@ -113,6 +113,7 @@ impl<'a> Blurrer<'a> {
             Role::Action => Site::Burn(0),
             Role::Burn(draws) => Site::Burn(draws),
             Role::Report => Site::Report,
+            Role::Mark => Site::Mark,
             Role::Draw(_) => Site::Draw(place),
             Role::Weigh => Site::Weigh(place),
             Role::Picked => Site::Picked,

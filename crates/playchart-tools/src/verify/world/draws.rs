@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use playchart_core::ops::{float_max, float_min};
 use playchart_core::plan::{Kind, Range};
 use playchart_core::{Word, random};
 
+use super::scales::Scales;
 use super::seeds::{advanced, bits, bits_for, giving, seeds};
 use super::trail::Trail;
 use crate::verify::numbers::{Span, contains, example, rank_of};
@@ -15,8 +15,8 @@ use crate::verify::study::{Place, Study};
 const SEEDS_FOR_A_SAMPLE: usize = 2;
 const TRIES_FOR_A_SAMPLE: u64 = 1000;
 const MOST_REMEMBERED_OUTCOMES: usize = 100_000;
-/// The most that a child of an `initial random` can weigh.
-const HEAVIEST: f32 = 1e33;
+/// About how often the interpreter is asked where one child's share begins.
+const WORK_FOR_A_CHILD: u64 = 24;
 
 /// Results of one draw, each with the bits that give it or one that acts alike.
 struct Outcomes {
@@ -30,6 +30,11 @@ pub(in crate::verify) struct Draws {
     pub wanted: Vec<Range>,
     /// Set at the first sampled draw. The rest of the call follows it, so that the samples do occur together.
     pub seed: Option<u64>,
+    /// Has each call follow this from its first draw on.
+    pub fixed_seed: Option<u64>,
+    pub work: u64,
+    /// By their number of children.
+    scales: HashMap<usize, Scales>,
     /// By the place and its arguments.
     remembered: HashMap<(Place, Vec<u64>), Outcomes>,
     remembered_outcomes: usize,
@@ -63,26 +68,10 @@ fn numbers(study: &Study, place: Place, bounds: [u64; 2], most: u64) -> Outcomes
     Outcomes { each: each.collect(), is_sampled: true }
 }
 
-/// The positions of the children that an `initial random` can pick.
-fn children(weights: &[u64]) -> Outcomes {
-    let (mut starts, mut total) = (Vec::new(), 0.0);
-    for (position, &weight) in (0..).zip(weights) {
-        let weight = float_min(float_max(Word::from_word(weight), 0.0), HEAVIEST);
-        starts.extend((weight > 0.0).then_some((total, position)));
-        total += weight;
-    }
-    let picked = |bits| {
-        let point = random::float(&mut giving(bits), 0.0, total);
-        starts[..starts.partition_point(|start| start.0 <= point)].last().map_or(0, |start| start.1)
-    };
-    let each = (0..weights.len() as u64).filter_map(|child| Some((child, bits_for(Range::only(child), picked)?)));
-    Outcomes { each: each.collect(), is_sampled: false }
-}
-
 impl Draws {
     pub fn clear(&mut self) {
         self.wanted.clear();
-        self.seed = None;
+        self.seed = self.fixed_seed;
     }
 
     pub fn skip(&mut self, draws: usize) {
@@ -99,12 +88,18 @@ impl Draws {
         trail: &mut Trail,
     ) -> (u64, bool) {
         let real = |bits| number(study.kind(place), bounds, bits);
-        self.draw(place, &bounds, trail, || numbers(study, place, bounds, most), real)
+        self.draw(place, &bounds, trail, |_| numbers(study, place, bounds, most), real)
     }
 
     /// The position of the child that these weights pick.
     pub fn child(&mut self, place: Place, weights: &[u64], trail: &mut Trail) -> u64 {
-        self.draw(place, weights, trail, || children(weights), |_| 0).0
+        let children = |draws: &mut Self| {
+            let scales = draws.scales.entry(weights.len()).or_insert_with(|| Scales::new(weights.len()));
+            let each = scales.outcomes(weights);
+            draws.work += WORK_FOR_A_CHILD * (each.len() as u64 - 1);
+            Outcomes { each, is_sampled: false }
+        };
+        self.draw(place, weights, trail, children, |_| 0).0
     }
 
     fn draw(
@@ -112,17 +107,21 @@ impl Draws {
         place: Place,
         args: &[u64],
         trail: &mut Trail,
-        outcomes: impl FnOnce() -> Outcomes,
+        outcomes: impl FnOnce(&mut Self) -> Outcomes,
         real: impl FnOnce(u64) -> u64,
     ) -> (u64, bool) {
         if self.remembered_outcomes > MOST_REMEMBERED_OUTCOMES {
             (self.remembered, self.remembered_outcomes) = Default::default();
         }
-        let outcomes = self.remembered.entry((place, args.into())).or_insert_with(|| {
-            let outcomes = outcomes();
-            self.remembered_outcomes += outcomes.each.len();
-            outcomes
-        });
+        let key = (place, args.to_vec());
+        let outcomes = match self.remembered.get(&key) {
+            Some(outcomes) => outcomes,
+            None => {
+                let outcomes = outcomes(self);
+                self.remembered_outcomes += outcomes.each.len();
+                self.remembered.entry(key).or_insert(outcomes)
+            }
+        };
         if let Some(seed) = self.seed {
             let bits = bits(&mut advanced(seed, self.wanted.len()));
             self.wanted.push(Range::only(bits));

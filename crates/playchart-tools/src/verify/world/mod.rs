@@ -9,6 +9,7 @@ mod layout;
 mod lens;
 mod oracle;
 mod rig;
+mod scales;
 mod seeds;
 mod snapshot;
 mod trail;
@@ -29,7 +30,7 @@ use lens::{Timing, result_of, values_of};
 pub(super) use oracle::Answer;
 use oracle::Oracle;
 pub(super) use rig::{Findings, Moment, Rig, Witness};
-pub(super) use seeds::{fits, seeds};
+pub(super) use seeds::{chance, fits, seeds};
 pub(super) use snapshot::{Snapshot, Stage, put};
 pub(super) use trail::Fork;
 
@@ -133,7 +134,7 @@ impl<'a> World<'a> {
 
     /// A measure of the time spent so far that is the same on every computer.
     pub fn work(&self) -> u64 {
-        self.rig.work.get()
+        self.rig.work.get() + self.oracle.solver.work + self.oracle.draws.work
     }
 
     /// The classes of each variable that is rough.
@@ -152,6 +153,10 @@ impl<'a> World<'a> {
     pub fn load(&mut self, key: &[u8]) {
         self.from.decode(key, self.rig.outline());
         self.oracle.trail.clear();
+        let vars = self.study.model.vars.iter().zip(&self.from.words[self.layout.vars.clone()]);
+        let is_started = self.from.stage != Stage::Unstarted;
+        self.oracle.vars.clear();
+        self.oracle.vars.extend(vars.map(|(var, &word)| if is_started { Some(word) } else { var.initial.constant() }));
         match self.from.stage {
             Stage::Unstarted => self.origin = self.rig.chart.image.memory(),
             Stage::Resting => self.layout.write(&self.rig, &self.from, &mut self.origin, &mut self.scratch),

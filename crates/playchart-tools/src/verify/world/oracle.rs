@@ -1,8 +1,8 @@
 //! The game as a search plays it: it answers each query in every way, one run after another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use playchart_core::outline::VarId;
+use playchart_core::outline::{FunctionId, VarId};
 use playchart_core::plan::{Kind, Range};
 use playchart_core::{Call, Host, Signature, Type, Value, Word};
 
@@ -12,11 +12,12 @@ use super::formula::{Operation, evaluate, rises};
 use super::rig::{Findings, Witness};
 use super::trail::Trail;
 use crate::verify::numbers::{NAN, Partition, Span, example, word_at};
-use crate::verify::study::{Domain, Place, Role, Study};
+use crate::verify::study::{Domain, Place, Role, Solver, Study};
 
 /// What to do for one function of a rewritten chart.
 pub(super) enum Site {
     Report,
+    Mark,
     /// An input or a query. It has one value in a call, for the same arguments.
     Given(Domain),
     /// A query whose arguments are not known, so that nothing is known of its answer.
@@ -76,10 +77,14 @@ pub(in crate::verify) struct Oracle<'a> {
     pub findings: Findings<'a>,
     /// Whether the inputs are as an earlier call left them. A player then has no say in one that is first read now.
     pub has_old_inputs: bool,
-    /// Whether this run has taken a sample.
-    pub has_sampled: bool,
-    /// What any run has taken a sample of.
+    /// What this run has taken a sample of.
     pub sampled: BTreeSet<Place>,
+    /// The marks that this run has passed, each with what it read the last time.
+    pub marks: BTreeMap<FunctionId, Vec<u64>>,
+    pub solver: Solver<'a>,
+    /// The variables before the call, where they are known, and the values that it sends.
+    pub(super) vars: Vec<Option<u64>>,
+    sent: Vec<(Place, u64)>,
     /// The rough variables that this run has written: `true` if each time surely higher, `false` if surely lower.
     pub courses: Vec<(VarId, Option<bool>)>,
     orders: Vec<Order>,
@@ -100,8 +105,11 @@ impl<'a> Oracle<'a> {
             draws: Draws::default(),
             findings: Findings::new(&study.probe.promises),
             has_old_inputs: false,
-            has_sampled: false,
             sampled: BTreeSet::new(),
+            marks: BTreeMap::new(),
+            solver: Solver::new(study),
+            vars: Vec::new(),
+            sent: Vec::new(),
             courses: Vec::new(),
             orders: Vec::new(),
             picked: 0,
@@ -116,19 +124,21 @@ impl<'a> Oracle<'a> {
         self.findings.clear();
         self.courses.clear();
         self.orders.clear();
-        self.has_sampled = false;
+        self.sampled.clear();
+        self.marks.clear();
+        self.sent.clear();
     }
 
     pub(super) fn choose_from(&mut self, domain: &Domain) -> u64 {
         self.note(domain.place, domain.is_sampled);
-        domain.values[self.trail.choose(domain.values.len())]
+        let known = known(&self.vars, &self.sent, &[]);
+        let word = pick(domain, &mut self.solver, known, |ways| self.trail.choose(ways));
+        self.sent.push((domain.place, word));
+        word
     }
 
     fn note(&mut self, place: Place, is_sampled: bool) {
-        if is_sampled {
-            self.has_sampled = true;
-            self.sampled.insert(place);
-        }
+        self.sampled.extend(is_sampled.then_some(place));
     }
 
     fn answer(&mut self, call: Call<'_>) -> u64 {
@@ -140,6 +150,7 @@ impl<'a> Oracle<'a> {
         let Self { trail, args, spans, partitions, .. } = self;
         match &self.sites[function] {
             Site::Report => self.findings.report(args[0] as usize, args[1] != 0),
+            Site::Mark => self.marks.extend((args[0] != 0).then(|| (FunctionId(call.id()), args[1..].to_vec()))),
             Site::Burn(draws) => self.draws.skip(*draws),
             Site::Given(domain) => {
                 if let Some(known) = self.answers.iter().find(|known| known.function == function && known.args == *args)
@@ -147,7 +158,8 @@ impl<'a> Oracle<'a> {
                     return known.word;
                 }
                 let is_old = self.has_old_inputs && self.study.roles[function] != Role::Query;
-                let word = domain.values[trail.fork(domain.values.len(), is_old)];
+                let known = known(&self.vars, &self.sent, &self.answers);
+                let word = pick(domain, &mut self.solver, known, |ways| trail.fork(ways, is_old));
                 self.answers.push(Answer { function, args: args.clone(), word });
                 self.note(domain.place, domain.is_sampled);
                 return word;
@@ -203,6 +215,28 @@ impl<'a> Oracle<'a> {
         }
         0
     }
+}
+
+/// The values that a run has settled on so far.
+fn known(vars: &[Option<u64>], sent: &[(Place, u64)], answers: &[Answer]) -> impl Fn(Place) -> Option<u64> {
+    move |place| match place {
+        Place::Var(var) => vars[var.index()],
+        Place::Result(function) => answers.iter().find(|it| it.function == function.index()).map(|it| it.word),
+        _ => sent.iter().find(|it| it.0 == place).map(|it| it.1),
+    }
+}
+
+/// One of a domain's values, or of those that solving adds to its samples.
+fn pick(
+    domain: &Domain,
+    solver: &mut Solver<'_>,
+    known: impl Fn(Place) -> Option<u64>,
+    fork: impl FnOnce(usize) -> usize,
+) -> u64 {
+    let solved = domain.is_sampled.then(|| solver.more_for(domain, known));
+    let solved = solved.as_deref().unwrap_or_default();
+    let at = fork(domain.values.len() + solved.len());
+    domain.values.get(at).copied().unwrap_or_else(|| solved[at - domain.values.len()])
 }
 
 /// One of the classes that a value may be in; `None` for NaN.

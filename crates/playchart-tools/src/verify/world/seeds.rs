@@ -42,11 +42,18 @@ pub(super) fn bits_for(results: Range, result: impl Fn(u64) -> u64) -> Option<Ra
 pub(in crate::verify) fn seeds(wanted: &[Range], tries: u64) -> impl Iterator<Item = u64> {
     let (rarest, &range) =
         wanted.iter().enumerate().min_by_key(|(_, range)| count(**range)).unwrap_or((0, &Range::ALL));
+    let earlier_draws = advanced(0, rarest);
     let aimed = (0..tries).map(move |mut scatter| {
         let bits = random::word(&mut scatter, range.low, range.high);
-        giving(bits).wrapping_sub(advanced(0, rarest))
+        giving(bits).wrapping_sub(earlier_draws)
     });
     aimed.filter(|&seed| fits(seed, wanted))
+}
+
+/// How likely each try of [`seeds`] is to succeed.
+pub(in crate::verify) fn chance(wanted: &[Range]) -> f64 {
+    let shares = || wanted.iter().map(|&range| count(range) as f64 / u64::MAX as f64);
+    shares().product::<f64>() / shares().fold(1.0, f64::min)
 }
 
 pub(in crate::verify) fn fits(mut seed: u64, wanted: &[Range]) -> bool {
