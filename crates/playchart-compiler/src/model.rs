@@ -47,6 +47,8 @@ pub struct Model {
 pub struct Remarks {
     /// The `int` divisions whose remainder would have counted, once for each use.
     pub lost_fractions: Vec<Span>,
+    /// The other such divisions whose result goes into a variable, each with that.
+    pub stored_quotients: Vec<(Span, VarId)>,
     /// The constants that no expression reads.
     pub unread_constants: Vec<Name>,
     /// The charts that a file uses but never places, each with the span of its `use`.

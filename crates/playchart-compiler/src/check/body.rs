@@ -50,8 +50,10 @@ impl<'a> Checker<'a> {
 
     fn first_value(&mut self, id: VarId, value: &'a ast::Value, scope: Scope<'a, '_>) -> Option<()> {
         let scope = Scope { initializes: Some(id), ..scope };
-        let Some(ty) = value.declared.ty else { return self.survey(&value.initial, &scope) };
-        self.model.vars[id.index()].initial = self.expect(value.initial.as_ref()?, ty, &scope)?;
+        if value.declared.ty.is_none() {
+            return self.survey(&value.initial, &scope);
+        }
+        self.model.vars[id.index()].initial = self.stored(id, value.initial.as_ref()?, &scope)?;
         Some(())
     }
 
@@ -153,6 +155,11 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// A value for a variable.
+    pub(super) fn stored(&mut self, var: VarId, value: &'a ast::Expr, scope: &Scope<'a, '_>) -> Option<Expr> {
+        self.expect(value, self.model.vars[var.index()].ty, scope).inspect(|_| self.notes.store(var, value.span))
+    }
+
     fn block(&mut self, block: &'a [ast::Stmt], scope: &Scope<'a, '_>) -> Vec<Stmt> {
         block.iter().filter_map(|stmt| self.statement(stmt, scope)).collect()
     }
@@ -162,9 +169,10 @@ impl<'a> Checker<'a> {
             ast::Stmt::Assign(name, operator, value) => {
                 let Some(id) = self.assignable(name, scope) else { return self.infer(value, scope).and(None) };
                 let ty = self.model.vars[id.index()].ty;
-                let Some(operator) = *operator else { return Some(Stmt::Assign(id, self.expect(value, ty, scope)?)) };
+                let Some(operator) = *operator else { return Some(Stmt::Assign(id, self.stored(id, value, scope)?)) };
                 let (operand, span) = (self.infer(value, scope)?, name.span.to(value.span));
                 let result = self.operate(operator, (Expr::Var(id), ty), operand, span)?;
+                self.notes.store(id, span);
                 Stmt::Assign(id, self.convert(result, ty, value.span)?)
             }
             ast::Stmt::Call(name, args) => match self.called(scope.copy, name) {

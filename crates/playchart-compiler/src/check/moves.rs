@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
             );
         };
         self.mentions.add(name.span, self.model.vars[id.index()].name.span);
-        Some((id, self.expect(value, self.model.vars[id.index()].ty, scope)?))
+        Some((id, self.stored(id, value, scope)?))
     }
 
     fn history(&mut self, copy: CopyId, owner: StateId, history: &ast::History) -> Option<History> {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use playchart_core::outline::VarId;
 use playchart_core::{Type, Word};
 
 use super::Checker;
@@ -21,6 +22,7 @@ pub(super) struct Notes {
     /// Whether the last division was by 100.
     is_by_hundred: bool,
     lost_fractions: Vec<Span>,
+    stored: Vec<(Span, VarId)>,
 }
 
 impl Notes {
@@ -35,6 +37,11 @@ impl Notes {
     pub fn widen(&mut self, value: Span) {
         let lost = self.take(value);
         self.lost_fractions.extend(lost);
+    }
+
+    pub fn store(&mut self, var: VarId, value: Span) {
+        let divisions = self.take(value);
+        self.stored.extend(divisions.into_iter().map(|division| (division, var)));
     }
 
     pub fn operate(&mut self, operator: Operator, left: &Typed, right: &Typed, span: Span) {
@@ -88,8 +95,11 @@ impl Notes {
 
 impl Checker<'_> {
     pub(super) fn remarks(&mut self) -> Remarks {
-        let mut remarks =
-            Remarks { lost_fractions: std::mem::take(&mut self.notes.lost_fractions), ..Remarks::default() };
+        let mut remarks = Remarks {
+            lost_fractions: std::mem::take(&mut self.notes.lost_fractions),
+            stored_quotients: std::mem::take(&mut self.notes.stored),
+            ..Remarks::default()
+        };
         // Marking each as needed lists it once, however many copies of its file there are.
         let mut idle = |text: &str, span| self.notes.needed.insert(span).then(|| Name { text: text.into(), span });
         for copy in &self.copies {

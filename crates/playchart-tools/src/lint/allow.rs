@@ -1,8 +1,8 @@
 //! Comments such as `// allow(unused, undone-move)`.
 
-use std::collections::HashMap;
 use std::iter::successors;
 
+use foldhash::HashMap;
 use playchart_compiler::diagnostic::closest;
 use playchart_compiler::model::Model;
 use playchart_compiler::source::{Source, Span};
@@ -21,7 +21,7 @@ pub(super) struct Allowances<'m> {
 
 impl<'m> Allowances<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let mut allowances = Self { model, covered: HashMap::new(), unknown: Vec::new() };
+        let mut allowances = Self { model, covered: HashMap::default(), unknown: Vec::new() };
         for (file, source) in (0..).zip(&model.sources).filter(|(_, source)| source.text().contains("allow")) {
             allowances.read(file, source);
         }

@@ -1,94 +1,226 @@
 //! `discarded-stack`: a plain move from a pushed state to the one that it suspended.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, VecDeque};
 
+use foldhash::{HashMap, HashSet};
 use playchart_compiler::model::{Expr, Move, Rule, StateKind};
-use playchart_core::outline::StateId;
+use playchart_core::outline::{EventId, RuleId, StateId};
 
+use super::analysis::ranking::is_satisfiable;
+use super::analysis::words::has_word;
 use super::{Facts, Finding};
 
-/// How many of the pushes and pops of one state are compared with a move.
+/// How many of the pushes and pops of one state are compared with a move, and how many states a way back may try.
 const MOST_RULES: usize = 64;
+const MOST_DETOURS: usize = 16;
+/// An event with such a name asks for a fresh start.
+const RESTART_WORDS: &str = "restart retry reset replay rematch respawn again new load reload quit exit abort abandon \
+    forfeit surrender home main title all die died death kill killed over";
 
-/// The rules that play can take and that concern one pushed state.
+/// A plain move, and the sibling of a pushed state to which it leads.
+type Exit<'m> = (&'m Rule, StateId);
+
+/// The rules that play can take and that concern one child of a state with a stack.
 #[derive(Default)]
-struct Pushed<'m> {
+struct Child<'m> {
     pushes: Vec<&'m Rule>,
     pops: Vec<&'m Rule>,
-    /// The plain moves from it to a sibling, each with that sibling.
-    exits: Vec<(&'m Rule, StateId)>,
+    /// The plain moves from it to a sibling.
+    exits: Vec<Exit<'m>>,
+    /// The plain moves to it that are written around it or in another region, and so can leave any sibling.
+    from_outside: Vec<RuleId>,
+    /// Whether any plain move leads to it.
+    is_plain_target: bool,
+}
+
+/// A pushed state.
+struct Pushed<'a, 'm> {
+    facts: &'a Facts<'m>,
+    all: &'a BTreeMap<StateId, Child<'m>>,
+    state: StateId,
+    rules: &'a Child<'m>,
+    /// The states that push it, ascending.
+    direct: Vec<StateId>,
+    /// Those, and the states that push them.
+    beneath: HashSet<StateId>,
+    /// Whether a rule outside its siblings pushes it.
+    is_over_any: bool,
 }
 
 pub(super) fn find(facts: &Facts<'_>) -> Vec<Finding> {
-    let (all, mut findings) = (pushed_states(facts), Vec::new());
-    for (&state, pushed) in all.iter().filter(|(_, pushed)| !pushed.exits.is_empty() && !pushed.pushes.is_empty()) {
-        let beneath = |push: &&Rule| sibling_around(facts, state, push.source);
-        let direct: HashSet<_> = pushed.pushes.iter().filter_map(beneath).collect();
-        let deeper =
-            direct.iter().filter_map(|lower| all.get(lower)).flat_map(|lower| lower.pushes.iter().take(MOST_RULES));
-        let deeper: HashSet<_> = deeper.filter_map(beneath).collect();
-        let is_pushed_over_any =
-            pushed.pushes.iter().any(|push| beneath(push).is_none() && !facts.model.contains(state, push.source));
-
-        let mut suspects: Vec<_> = pushed
-            .exits
-            .iter()
-            .filter(|(rule, to)| {
-                let is_toggle = shares_event(rule, &pushed.pushes);
-                match pushed.pops.is_empty() {
-                    true => direct.contains(to) || deeper.contains(to) || (is_pushed_over_any && is_toggle),
-                    // Beside a `pop`, a move may be a restart, a way to quit, or what to do when the stack is empty.
-                    false if is_fallback(facts, rule, &pushed.pops) => false,
-                    false if direct.contains(to) => {
-                        is_toggle || rule.events().is_empty() || shares_event(rule, &pushed.pops)
-                    }
-                    false => is_pushed_over_any && is_toggle,
-                }
-            })
-            .collect();
-        if suspects.is_empty() && pushed.pops.is_empty() && is_pushed_over_any {
-            // Nothing ever resumes what is suspended, so the likeliest of the ways out was meant to.
-            let has_life =
-                |to: StateId| !facts.model.state(to).rules.is_empty() || !facts.model.state(to).children.is_empty();
-            let likely = pushed.exits.iter().filter(|exit| facts.reach.is_initial[exit.1.index()] || has_life(exit.1));
-            suspects.extend(likely.min_by_key(|exit| !facts.reach.is_initial[exit.1.index()]));
+    let (all, mut findings) = (children(facts), Vec::new());
+    // For each state with a stack, the children that can be suspended by a push from outside, the usual one first.
+    let mut resting = HashMap::<StateId, Vec<StateId>>::default();
+    for (&state, rules) in all.iter().filter(|(_, rules)| !rules.pushes.is_empty()) {
+        let siblings = resting.entry(facts.tree.parent(state)).or_insert_with_key(|&parent| {
+            let mut children = facts.model.state(parent).children.clone();
+            children.retain(|&child| facts.model.state(child).kind != StateKind::Final);
+            children.sort_by_key(|child| !facts.reach.is_initial[child.index()]);
+            children
+        });
+        let pushed = Pushed::new(facts, &all, state, siblings);
+        let mut suspects = pushed.moves_back();
+        if suspects.is_empty() && rules.pops.is_empty() {
+            if let Some((exit, back)) = pushed.detour() {
+                findings.push(pushed.describe_detour(exit, back));
+                continue;
+            }
+            suspects.extend(pushed.likeliest_exit());
         }
-        for &(rule, to) in suspects {
-            let push = pushed
-                .pushes
-                .iter()
-                .take(MOST_RULES)
-                .find(|push| beneath(push) == Some(to))
-                .unwrap_or(&pushed.pushes[0]);
-            let (state, to) = (facts.tree.name(state), facts.tree.name(to));
-            let message =
-                format!("this plain move exits what `{state}` suspended, so `{to}` starts afresh and does not resume");
-            let help = format!("write `-> pop`; if a fresh start is meant, add `reenter {to}`");
-            findings.push(Finding::at_rule(rule, message, help).related(push.span, "the push"));
-        }
+        suspects.extend(pushed.outer_moves_back(siblings, suspects.is_empty() && rules.pops.is_empty()));
+        findings.extend(suspects.into_iter().map(|exit| pushed.describe(exit)));
     }
     findings
 }
 
-fn pushed_states<'m>(facts: &Facts<'m>) -> BTreeMap<StateId, Pushed<'m>> {
-    let mut all = BTreeMap::<StateId, Pushed<'m>>::new();
+impl<'a, 'm> Pushed<'a, 'm> {
+    fn new(facts: &'a Facts<'m>, all: &'a BTreeMap<StateId, Child<'m>>, state: StateId, siblings: &[StateId]) -> Self {
+        let (rules, pusher) = (&all[&state], |push: &&Rule| sibling_around(facts, state, push.source));
+        let is_over_any =
+            rules.pushes.iter().any(|push| pusher(push).is_none() && !facts.model.contains(state, push.source));
+        let mut direct: Vec<_> = rules.pushes.iter().filter_map(pusher).collect();
+        direct.extend(siblings.iter().take(2).filter(|&&other| is_over_any && siblings.len() == 2 && other != state));
+        direct.sort_unstable();
+        direct.dedup();
+        let deeper =
+            direct.iter().filter_map(|lower| all.get(lower)).flat_map(|lower| lower.pushes.iter().take(MOST_RULES));
+        let beneath = deeper.filter_map(pusher).chain(direct.iter().copied()).collect();
+        Self { facts, all, state, rules, direct, beneath, is_over_any }
+    }
+
+    /// Its own rules that lead straight back.
+    fn moves_back(&self) -> Vec<Exit<'m>> {
+        let Child { pushes, pops, exits, is_plain_target, .. } = self.rules;
+        // With nothing suspended it needs a way out other than `pop`.
+        let may_be_alone = *is_plain_target || self.facts.reach.is_initial[self.state.index()];
+        let is_suspect = |&(rule, to): &Exit<'m>| {
+            let is_toggle = shares_event(rule, pushes);
+            match pops.is_empty() {
+                true => self.beneath.contains(&to) || (self.is_over_any && is_toggle),
+                false if pops.iter().take(MOST_RULES).any(|pop| shares_cause(self.facts, rule, pop)) => false,
+                false if self.direct.binary_search(&to).is_ok() => {
+                    is_toggle || !may_be_alone && !self.asks_for_restart(rule)
+                }
+                false => self.is_over_any && is_toggle,
+            }
+        };
+        exits.iter().copied().filter(is_suspect).collect()
+    }
+
+    /// A rule outside it serves other states too. So it counts only if it toggles, or nothing else leads back.
+    fn outer_moves_back(&self, siblings: &[StateId], is_only_way: bool) -> Vec<Exit<'m>> {
+        let (facts, Child { pushes, pops, .. }) = (self.facts, self.rules);
+        let usual = siblings.first().filter(|&&usual| self.is_over_any && usual != self.state);
+        let lower = self.direct.iter().chain(usual).filter_map(|&to| Some((to, self.all.get(&to)?)));
+        let outer = lower.flat_map(|(to, lower)| lower.from_outside.iter().map(move |&id| (id, to)));
+        let is_suspect = |&(id, _): &(RuleId, StateId)| {
+            let rule = facts.model.rule(id);
+            (shares_event(rule, pushes) || is_only_way && !self.asks_for_restart(rule))
+                && !pops.iter().take(MOST_RULES).any(|pop| has_common_event(rule, pop))
+                && (rule.force || !self.takes_first(rule))
+                && facts.may_hold(self.state, facts.applies(id))
+        };
+        outer.take(MOST_RULES).filter(is_suspect).map(|(id, to)| (facts.model.rule(id), to)).collect()
+    }
+
+    /// Whether the pushed state keeps all of a rule's events from it.
+    fn takes_first(&self, outer: &Rule) -> bool {
+        let own = self.facts.tree.rules_of(self.state).take(MOST_RULES).map(|rule| rule.1);
+        let sure = own.filter(|rule| rule.condition.is_none() && !rule.listens && !rule.once);
+        let defers = &self.facts.model.state(self.state).defers;
+        let takes = |event| defers.binary_search(event).is_ok() || sure.clone().any(|it| it.events().contains(event));
+        !outer.events().is_empty() && outer.events().iter().all(takes)
+    }
+
+    fn asks_for_restart(&self, rule: &Rule) -> bool {
+        let name = |event: &EventId| &*self.facts.model.events[event.index()].name.text;
+        !rule.events().is_empty() && rule.events().iter().take(MOST_RULES).all(|it| has_word(name(it), RESTART_WORDS))
+    }
+
+    /// The first move of the shortest way back through other siblings, and the last.
+    fn detour(&self) -> Option<(Exit<'m>, Exit<'m>)> {
+        let is_back = |to: StateId| {
+            self.beneath.contains(&to)
+                || self.is_over_any && self.facts.reach.is_initial[to.index()] && to != self.state
+        };
+        let mut pending: VecDeque<_> = self.rules.exits.iter().take(MOST_DETOURS).map(|&exit| (exit, exit.1)).collect();
+        if pending.iter().any(|way| is_back(way.1)) {
+            return None;
+        }
+        let mut seen = vec![self.state];
+        while let Some((first, at)) = pending.pop_front().filter(|_| seen.len() < MOST_DETOURS) {
+            let Some(child) = self.all.get(&at).filter(|_| !seen.contains(&at)) else { continue };
+            seen.push(at);
+            for &next in child.exits.iter().take(MOST_DETOURS) {
+                if is_back(next.1) {
+                    return Some((first, next));
+                }
+                pending.push_back((first, next.1));
+            }
+        }
+        None
+    }
+
+    /// Nothing ever resumes what is suspended, so the likeliest of the ways out was meant to.
+    fn likeliest_exit(&self) -> Option<Exit<'m>> {
+        let (model, is_initial) = (self.facts.model, &self.facts.reach.is_initial);
+        let has_life = |to: StateId| !model.state(to).rules.is_empty() || !model.state(to).children.is_empty();
+        let exits = self.rules.exits.iter().copied().filter(|_| self.is_over_any);
+        exits.filter(|exit| is_initial[exit.1.index()] || has_life(exit.1)).min_by_key(|it| !is_initial[it.1.index()])
+    }
+
+    fn describe(&self, (rule, to): Exit<'m>) -> Finding {
+        let pushes = &self.rules.pushes;
+        let is_from_there = |push: &&&Rule| sibling_around(self.facts, self.state, push.source) == Some(to);
+        let push = pushes.iter().take(MOST_RULES).find(is_from_there).unwrap_or(&pushes[0]);
+        let (state, to) = (self.facts.tree.name(self.state), self.facts.tree.name(to));
+        let message =
+            format!("this plain move exits what `{state}` suspended, so `{to}` starts afresh and does not resume");
+        let place =
+            if self.facts.model.contains(self.state, rule.source) { String::new() } else { format!(" in `{state}`") };
+        let help = format!("write `-> pop`{place}; if a fresh start is meant, add `reenter {to}`");
+        Finding::at_rule(rule, message, help).related(push.span, "the push")
+    }
+
+    fn describe_detour(&self, (rule, via): Exit<'m>, (back, to): Exit<'m>) -> Finding {
+        let [state, via, to] = [self.state, via, to].map(|state| self.facts.tree.name(state));
+        let message = format!(
+            "this plain move exits what `{state}` suspended, so after `{via}`, `{to}` starts afresh and does not resume"
+        );
+        let help = format!(
+            "make `{via}` a child of `{state}` and end with `-> pop`; if a fresh start is meant, enter `{state}` without `push`"
+        );
+        Finding::at_rule(rule, message, help).related(back.span, "this leads back")
+    }
+}
+
+fn children<'m>(facts: &Facts<'m>) -> BTreeMap<StateId, Child<'m>> {
+    let (model, tree) = (facts.model, &facts.tree);
+    let (mut all, mut has_stack) = (BTreeMap::<StateId, Child<'m>>::new(), vec![false; model.states.len()]);
     for (_, rule) in facts.live_rules() {
         match &rule.movement {
-            Some(Move::Push(target)) => all.entry(target.state).or_default().pushes.push(rule),
+            Some(Move::Push(target)) => {
+                all.entry(target.state).or_default().pushes.push(rule);
+                has_stack[tree.parent(target.state).index()] = true;
+            }
             Some(Move::Pop(state)) => all.entry(*state).or_default().pops.push(rule),
             _ => {}
         }
     }
-    for (_, rule) in facts.live_rules() {
+    for (id, rule) in facts.live_rules() {
         let Some(Move::Go(targets, None)) = &rule.movement else { continue };
         let within = rule.condition.as_ref().and_then(required_state).unwrap_or(rule.source);
         // Arguments, like `reenter`, ask for a fresh start.
-        for target in targets.iter().filter(|target| target.args.is_empty()) {
-            let Some(left) = facts.tree.apart_from(within, target.state).last() else { continue };
-            if let Some((pushed, to)) = all.get_mut(&left).zip(sibling_around(facts, left, target.state))
-                && facts.model.state(to).kind != StateKind::Final
-            {
-                pushed.exits.push((rule, to));
+        for target in targets.iter().filter(|target| target.args.is_empty() && tree.may_be_suspended(target.state)) {
+            for to in tree.apart_from(target.state, within).filter(|&to| has_stack[tree.parent(to).index()]) {
+                all.entry(to).or_default().is_plain_target = true;
+                match sibling_around(facts, to, within) {
+                    _ if model.state(to).kind == StateKind::Final => {}
+                    Some(left) => all.entry(left).or_default().exits.push((rule, to)),
+                    // A `when` is satisfied while its target is suspended.
+                    None if is_satisfiable(rule) || tree.exclusive(within, to) => {}
+                    None => all.entry(to).or_default().from_outside.push(id),
+                }
             }
         }
     }
@@ -106,25 +238,25 @@ pub(super) fn required_state(condition: &Expr) -> Option<StateId> {
 
 /// The sibling of `state` that is `inner` or holds it.
 fn sibling_around(facts: &Facts<'_>, state: StateId, inner: StateId) -> Option<StateId> {
-    facts
-        .tree
-        .apart_from(inner, state)
-        .last()
-        .filter(|&around| facts.tree.parent(around) == facts.tree.parent(state) && around != state)
+    let siblings = &facts.model.state(facts.tree.parent(state)).children;
+    let nearest = siblings[..siblings.partition_point(|&sibling| sibling <= inner)].last().copied();
+    nearest.filter(|&around| around != state && facts.model.contains(around, inner))
 }
 
 fn shares_event(rule: &Rule, others: &[&Rule]) -> bool {
     others.iter().take(MOST_RULES).any(|other| has_common_event(rule, other))
 }
 
-fn has_common_event(a: &Rule, b: &Rule) -> bool {
+pub(super) fn has_common_event(a: &Rule, b: &Rule) -> bool {
     a.events().iter().any(|event| b.events().binary_search(event).is_ok())
 }
 
-/// Whether a rule is tried for the same reason as a `pop`, and so can stand in for it.
-pub(super) fn is_fallback(facts: &Facts<'_>, rule: &Rule, pops: &[&Rule]) -> bool {
-    pops.iter().take(MOST_RULES).any(|pop| {
-        let is_alike = has_common_event(rule, pop) || (rule.events().is_empty() && pop.events().is_empty());
-        is_alike && facts.model.contains(rule.source, pop.source)
-    })
+/// Whether a move is written for the same occasion as a `pop`: as the other case of a guard, or for an empty stack.
+fn shares_cause(facts: &Facts<'_>, rule: &Rule, pop: &Rule) -> bool {
+    let is_alike = match (rule.timer(), pop.timer()) {
+        (Some(length), Some(sooner)) => length == sooner || length.constant() >= sooner.constant(),
+        (None, None) if rule.events().is_empty() => pop.events().is_empty() && rule.condition == pop.condition,
+        _ => has_common_event(rule, pop),
+    };
+    is_alike && facts.model.contains(rule.source, pop.source)
 }

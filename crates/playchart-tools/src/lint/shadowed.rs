@@ -1,7 +1,6 @@
 //! `shadowed-rule`: a rule that something else always outranks.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use playchart_compiler::model::Rule;
 use playchart_compiler::source::Span;
 
@@ -11,7 +10,7 @@ use super::{Facts, Finding, listed};
 pub(super) fn find(facts: &Facts<'_>) -> Vec<Finding> {
     let rules = || facts.tree.each_rule().filter(|(_, rule)| facts.reach.entered[rule.source.index()]);
     // A rule of a sub-chart is of use if it is in any copy.
-    let mut of_use = HashSet::new();
+    let mut of_use = HashSet::default();
     for (id, rule) in rules() {
         let shadows = &facts.shadows[id.index()];
         let free = events_of(rule).filter(|event| shadows.binary_search_by_key(event, |shadow| shadow.0).is_err());

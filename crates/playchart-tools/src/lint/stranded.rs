@@ -8,7 +8,7 @@ use playchart_core::outline::{RuleId, StateId};
 
 use super::analysis::stage::{Scene, Stage, Take};
 use super::analysis::tree::Tree;
-use super::discarded::{is_fallback, required_state};
+use super::discarded::{has_common_event, required_state};
 use super::{Facts, Finding};
 
 /// How many of the states beside a pushed state's parent are looked at, and how many of those are played.
@@ -63,7 +63,8 @@ fn lone_pops<'m>(facts: &Facts<'m>) -> BTreeMap<StateId, &'m Rule> {
         let around = facts.tree.outward(pop.source).take_while(|&around| around >= state || !pop.events().is_empty());
         around.flat_map(|around| facts.tree.rules_of(around)).take(MOST_RULES).any(|(id, rule)| {
             let leaves = Tree::legs(rule).any(|leg| facts.tree.exclusive(leg, state));
-            facts.reach.rules[id.index()] && leaves && is_fallback(facts, rule, &[pop])
+            let is_alike = has_common_event(rule, pop) || (rule.events().is_empty() && pop.events().is_empty());
+            facts.reach.rules[id.index()] && leaves && is_alike
         })
     };
     pops.retain(|&state, pops| !pops.iter().any(|pop| has_fallback(state, pop)));

@@ -4,11 +4,14 @@ use playchart_compiler::model::{Move, Rule, Trigger};
 use playchart_core::observe::Signal;
 use playchart_core::outline::{RuleId, StateId};
 
+use super::analysis::confirm::{Staged, confirmed};
+use super::analysis::example::Example;
 use super::analysis::logic::Formula;
 use super::analysis::ranking::is_satisfiable;
 use super::analysis::stage::{Scene, Take};
 use super::analysis::tree::{ByState, Tree};
 use super::{Facts, Finding};
+use crate::verify::sighting::{Point, Suspicion};
 
 /// How many `when`s of each sort are weighed against one move.
 const MOST_WHENS: usize = 8;
@@ -30,7 +33,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<Finding> {
     let whens =
         Whens { holding: by_target.collect(), leaving: leaving.iter().map(|&(id, rule)| (rule.source, id)).collect() };
 
-    let (mut stage, mut findings) = (facts.stage(), Vec::new());
+    let (mut stage, mut staged) = (facts.stage(), Vec::new());
     for (id, rule) in facts.live_rules().filter(|(_, rule)| !rule.targets().is_empty()) {
         if stage.is_spent() {
             break;
@@ -38,24 +41,26 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<Finding> {
         let suspects = pulling_back(facts, &whens, id).into_iter().chain(throwing_out(facts, &whens, id));
         let found = { suspects }.find_map(|(when, place)| {
             let scene = Scene { rule: id, cast: vec![when], place, wishes: Vec::new() };
-            Some((model.rule(when), stage.play(scene, &|_| true, |take| undone_target(rule, take, id, when))?))
+            Some((when, stage.play(scene, &|_| true, |take| undone_target(rule, take, id, when))?))
         });
         if let Some((when, (target, example))) = found {
-            let (target, case) = (tree.name(target), example.describe(model));
-            let message =
-                format!("a `when` undoes this move at once{case}, so `{target}` is entered and exited in no time");
-            let help = match tree.leaves_source(when) {
-                true => format!(
-                    "give the move a guard, or write the `when` only in the states that it should leave; `{target}` can also hold it off with `lock while`"
-                ),
-                false => format!(
-                    "use `push {target}` and `pop`, give the move a guard, or write the `when` only in the states that it should leave"
-                ),
-            };
-            findings.push(Finding::at_rule(rule, message, help).related(when.span, "this is ready straight after it"));
+            let points = vec![Point::Rule(id), Point::Rule(when)];
+            let suspicion = Suspicion { points, is_endless: false, place: rule.source, vars: Vec::new() };
+            staged.push(Staged { subject: (rule, model.rule(when), target), example, suspicion });
         }
     }
-    findings
+    confirmed(facts, staged, |_| {}).into_iter().map(|(subject, example)| describe(facts, subject, &example)).collect()
+}
+
+fn describe(facts: &Facts<'_>, (rule, when, target): (&Rule, &Rule, StateId), example: &Example) -> Finding {
+    let (target, case) = (facts.tree.name(target), example.describe(facts.model));
+    let message = format!("a `when` undoes this move at once{case}, so `{target}` is entered and exited in no time");
+    let narrow = "give the move a guard, or write the `when` only in the states that it should leave";
+    let help = match facts.tree.leaves_source(when) {
+        true => format!("{narrow}; `{target}` can also hold it off with `lock while`"),
+        false => format!("use `push {target}` and `pop`, {narrow}"),
+    };
+    Finding::at_rule(rule, message, help).related(when.span, "this is ready straight after it")
 }
 
 /// The `when`s whose target a move leaves while their condition may be true, each with that target.

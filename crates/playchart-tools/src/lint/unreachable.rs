@@ -2,8 +2,7 @@
 //!
 //! A part of a sub-chart counts as reached if it is in any copy, since its constants may switch it off in another.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use playchart_compiler::model::{Expr, Initial, Rule};
 use playchart_compiler::source::Span;
 use playchart_core::outline::StateId;
@@ -13,14 +12,14 @@ use super::{Facts, Finding};
 pub(super) fn states(facts: &Facts<'_>) -> Vec<Finding> {
     let (model, tree, entered) = (facts.model, &facts.tree, &facts.reach.entered);
     let reached = reached_states(facts);
-    let mut ways_in = HashMap::<StateId, &Rule>::new();
+    let mut ways_in = HashMap::<StateId, &Rule>::default();
     for rule in &model.rules {
         for target in rule.targets() {
             let way = tree.apart_from(target.state, rule.source).take_while(|state| !entered[state.index()]);
             way.for_each(|state| _ = ways_in.entry(state).or_insert(rule));
         }
     }
-    let mut scored = HashSet::new();
+    let mut scored = HashSet::default();
     for state in &model.states {
         if let Initial::Best(_, scores) | Initial::Random(scores) = &state.initial {
             scored.extend(scores.iter().map(|score| score.0));

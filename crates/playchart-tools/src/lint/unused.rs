@@ -1,7 +1,6 @@
 //! `unused`: declarations that nothing needs.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use playchart_compiler::model::{Expr, Name, Rule, Stmt};
 use playchart_core::outline::StateId;
 
@@ -12,7 +11,7 @@ pub(super) fn find(facts: &Facts<'_>) -> Vec<Finding> {
     let [mut heard, mut called, mut read] =
         [model.events.len(), model.functions.len(), model.inputs.len()].map(|count| vec![false; count]);
     // The game can read a variable, so one that is only written is of use. The copies of a sub-chart count together.
-    let mut touched = HashSet::new();
+    let mut touched = HashSet::default();
     let mut note = |value: &Expr| match value {
         Expr::Input(input) => read[input.index()] = true,
         Expr::Query(query, _) => called[query.index()] = true,

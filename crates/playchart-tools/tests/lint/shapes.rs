@@ -31,6 +31,15 @@ fn deep() {
 }
 
 #[test]
+fn a_loop_is_found_while_every_region_goes_round() {
+    let region =
+        |at| format!("state R{at} {{ state A{at} {{ when p -> B{at}; }} state B{at} {{ when q -> A{at}; }} }}");
+    let text = format!("chart Large {{ input p: bool; input q: bool; parallel P {{ {} }} }}", repeat(STATES, region));
+    let warnings = lint(&playchart_compiler::check(Origin::text(&text)).unwrap());
+    assert_eq!(warnings.first().map(|warning| warning.name), Some("endless-loop"));
+}
+
+#[test]
 fn many_regions() {
     let region =
         |at| format!("state R{at} {{ state A{at} {{ when p -> B{at}; }} state B{at} {{ when !p -> A{at}; }} }}");

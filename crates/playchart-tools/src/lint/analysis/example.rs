@@ -1,7 +1,6 @@
 //! Finds values for which some conditions come out as wished.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use playchart_compiler::model::{Expr, Model};
 use playchart_core::plan::Kind;
 use playchart_core::{Type, Value, Word};
@@ -110,7 +109,7 @@ impl Finder<'_> {
         }
         let options = |(leaf, constants): (Expr, Vec<f64>)| Some((self.options(&leaf, &constants)?, leaf));
         let leaves: Vec<_> = leaves.into_iter().filter_map(options).collect();
-        let mut given = HashMap::new();
+        let mut given = HashMap::default();
         self.assign(wishes, &leaves, &mut given, self.work + FUEL).then(|| {
             Example(leaves.into_iter().map(|(_, leaf)| (given[&leaf], leaf)).map(|(word, leaf)| (leaf, word)).collect())
         })

@@ -1,9 +1,9 @@
 //! Proves that some conditions cannot all hold at once.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Not;
 
+use foldhash::HashMap;
 use playchart_compiler::model::{Expr, Model};
 use playchart_core::ops::Op;
 use playchart_core::outline::StateId;
@@ -79,9 +79,9 @@ pub struct Logic<'m> {
 
 impl<'m> Logic<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let mut nodes = Numbered(Vec::new(), HashMap::new());
+        let mut nodes = Numbered(Vec::new(), HashMap::default());
         nodes.number(Node::All(Vec::new()));
-        Self { model, terms: Numbered(Vec::new(), HashMap::new()), nodes }
+        Self { model, terms: Numbered(Vec::new(), HashMap::default()), nodes }
     }
 
     pub fn all(&mut self, parts: impl IntoIterator<Item = Formula>) -> Formula {

@@ -1,15 +1,14 @@
 //! The states, rules and values that play can reach, and perhaps some more. A game's `goto` is not play.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use playchart_compiler::model::{Expr, History, Initial, Rule, StateKind, Stmt};
-use playchart_core::ops::Op;
 use playchart_core::outline::{RuleId, StateId, VarId};
 
+use super::counters::{each_written, fence, step_of, undisturbed};
 use super::logic::{Logic, Term};
 use super::ranking::{Readiness, Shadow, chain, events_of};
 use super::tree::Tree;
-use super::values::{Values, estimate, kind_of, kind_of_type};
+use super::values::{Key, Values, estimate, kind_of, kind_of_type};
 
 /// A variable whose values have grown this often is taken to have any, so that its readers are not asked for ever.
 const MOST_CHANGES: u8 = 12;
@@ -34,8 +33,9 @@ pub struct Reach {
 #[derive(Clone, Default)]
 struct Variable {
     values: Values,
-    /// Whether some statement adds to it, and whether one takes from it.
-    drifts: [bool; 2],
+    /// How far the statements that take from it can lead, and those that add to it.
+    floor: Option<Key>,
+    ceiling: Option<Key>,
     changes: u8,
 }
 
@@ -61,6 +61,7 @@ struct Search<'a, 'm> {
     waiting: HashMap<Expr, Vec<Task>>,
     /// For each parallel state, the regions that have so far been entered only towards a target.
     steered: HashMap<StateId, Vec<StateId>>,
+    is_undisturbed: Vec<bool>,
 }
 
 impl Reach {
@@ -77,7 +78,8 @@ impl Reach {
             undone: undone.collect(),
         };
         let (pending, begun, looks, waiting, steered) = Default::default();
-        let mut search = Search { tree, reach, pending, begun, looks, waiting, steered };
+        let mut search =
+            Search { tree, reach, pending, begun, looks, waiting, steered, is_undisturbed: undisturbed(tree) };
         search.land(StateId::CHART, None);
         while let Some(task) = search.pending.pop() {
             match task {
@@ -146,7 +148,7 @@ impl Search<'_, '_> {
 
     fn wake(&mut self, leaf: &Expr) {
         // A task that waits on several leaves is listed again each time that it is looked at.
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         self.pending.extend(self.waiting.remove(leaf).into_iter().flatten().filter(|&task| seen.insert(task)));
     }
 
@@ -169,8 +171,8 @@ impl Search<'_, '_> {
                 break;
             }
         }
-        state.vars.clone().for_each(|var| self.assign(VarId(var), &model.vars[var as usize].initial));
-        state.hooks.iter().for_each(|hook| self.run(hook));
+        state.vars.clone().for_each(|var| self.assign(VarId(var), &model.vars[var as usize].initial, None));
+        state.hooks.iter().for_each(|hook| self.run(hook, None, false));
         state.rules.clone().for_each(|rule| self.begin(Task::Try(RuleId(rule))));
     }
 
@@ -241,10 +243,10 @@ impl Search<'_, '_> {
     }
 
     fn take(&mut self, rule: &Rule) {
-        self.run(&rule.block);
+        self.run(&rule.block, rule.condition.as_ref(), true);
         let targets: Vec<_> = rule.targets().iter().map(|target| target.state).collect();
         for target in rule.targets() {
-            target.args.iter().for_each(|(var, value)| self.assign(*var, value));
+            target.args.iter().for_each(|(var, value)| self.assign(*var, value, None));
             self.land(target.state, target.history);
         }
         self.pass(targets.iter().flat_map(|&target| self.tree.way_to(rule, target)).collect(), &targets);
@@ -275,18 +277,27 @@ impl Search<'_, '_> {
         }
     }
 
-    fn run(&mut self, block: &[Stmt]) {
+    /// `guard` is true as the block begins. If it is a rule's, something may have come between.
+    fn run(&mut self, block: &[Stmt], guard: Option<&Expr>, is_of_rule: bool) {
+        let mut written = HashSet::default();
         for stmt in block {
-            stmt.each(&mut |stmt| {
-                if let Stmt::Assign(var, value) = stmt {
-                    self.assign(*var, value);
+            match stmt {
+                Stmt::Assign(var, value) => {
+                    let still_holds = !written.contains(var) && (!is_of_rule || self.is_undisturbed[var.index()]);
+                    self.assign(*var, value, guard.filter(|_| still_holds));
                 }
-            });
+                Stmt::If(arms, otherwise) => {
+                    arms.iter().for_each(|(condition, then)| self.run(then, Some(condition), false));
+                    self.run(otherwise, None, false);
+                }
+                _ => {}
+            }
+            each_written(std::slice::from_ref(stmt), |var| _ = written.insert(var));
         }
     }
 
     /// What it adds to the variable's values does not depend on any other, so once is enough.
-    fn assign(&mut self, var: VarId, value: &Expr) {
+    fn assign(&mut self, var: VarId, value: &Expr, guard: Option<&Expr>) {
         let model = self.tree.model;
         let (kind, variable) = (kind_of_type(model.vars[var.index()].ty), &mut self.reach.vars[var.index()]);
         let mut values = variable.values.clone();
@@ -294,30 +305,24 @@ impl Search<'_, '_> {
             .and_then(|(adds, step)| Some((adds, estimate(model, step, &|_| None).finite_ends(kind)?)))
         {
             Some((adds, (low, high))) => {
-                variable.drifts[usize::from(adds)] |= high > 0;
-                variable.drifts[usize::from(!adds)] |= low < 0;
+                let (least, most) = if adds { (low, high) } else { (-high, -low) };
+                let (from, to) = fence(var, kind, guard);
+                variable.floor = variable.floor.into_iter().chain((least < 0).then_some(from + least)).min();
+                variable.ceiling = variable.ceiling.max((most > 0).then_some(to + most));
             }
             None => values = values.union(&estimate(model, value, &|_| None)),
         }
-        if let (Some((low, high)), [falls, rises]) = (values.ends(), variable.drifts) {
-            let drifted = [falls.then(|| Values::at_most(kind, high)), rises.then(|| Values::at_least(kind, low))];
-            values = drifted.iter().flatten().fold(values, |values, more| values.union(more));
+        if let Some((low, high)) = values.ends() {
+            let Variable { floor, ceiling, .. } = *variable;
+            let fallen = floor.map(|floor| Values::between(floor, high.max(ceiling.unwrap_or(high))));
+            let risen = ceiling.map(|ceiling| Values::between(low.min(floor.unwrap_or(low)), ceiling));
+            let drifted = [fallen, risen].into_iter().flatten().map(|more| more.intersection(&Values::ordered(kind)));
+            values = drifted.fold(values, |values, more| values.union(&more));
         }
         if values != variable.values && variable.changes <= MOST_CHANGES {
             variable.changes += 1;
             variable.values = if variable.changes > MOST_CHANGES { Values::all(kind) } else { values };
             self.wake(&Expr::Var(var));
         }
-    }
-}
-
-/// For `var += step` and `var -= step`: whether it adds, and the step.
-fn step_of(var: VarId, value: &Expr) -> Option<(bool, &Expr)> {
-    let Expr::Chain(first, links) = value else { return None };
-    match &links[..] {
-        _ if **first != Expr::Var(var) => None,
-        [(Op::IntAdd | Op::FloatAdd | Op::WordAdd, Some(step))] => Some((true, step)),
-        [(Op::IntSub | Op::FloatSub | Op::WordSub, Some(step))] => Some((false, step)),
-        _ => None,
     }
 }

@@ -63,6 +63,10 @@ impl<'m> Tree<'m> {
         self.model.state(state).parent
     }
 
+    pub fn region(&self, state: StateId) -> StateId {
+        self.regions[state.index()]
+    }
+
     /// A state and those around it, innermost first.
     pub fn outward(&self, state: StateId) -> impl Iterator<Item = StateId> + use<'m> {
         let model = self.model;

@@ -1,7 +1,6 @@
 //! Which rules can make which others ready, with no time and no call of the game in between.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use playchart_compiler::model::{Expr, HookKind, Move, Rule, Stmt, Trigger};
 use playchart_core::outline::{EventId, RuleId, StateId, VarId};
 
@@ -160,7 +159,7 @@ impl<'a, 'm> Graph<'a, 'm> {
     fn index(&self, on_arrival: ByState<Effect>, on_leaving: ByState<Effect>) -> Index {
         let (model, tree) = (self.facts.model, &self.facts.tree);
         let (mut by_source, mut by_target, mut by_subject) = (Vec::new(), Vec::new(), Vec::new());
-        let mut by_effect = HashMap::<Effect, Vec<RuleId>>::new();
+        let mut by_effect = HashMap::<Effect, Vec<RuleId>>::default();
         for (id, rule) in tree.each_rule().filter(|(id, _)| self.is_instant[id.index()]) {
             by_source.push((rule.source, id));
             if is_satisfiable(rule) && !tree.leaves_source(rule) {

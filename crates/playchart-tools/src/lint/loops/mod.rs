@@ -4,14 +4,17 @@
 
 mod graph;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use playchart_compiler::model::{HookKind, Rule, Stmt, Trigger};
 use playchart_core::outline::{RuleId, StateId, VarId};
 
+use super::analysis::confirm::{Staged, confirmed};
 use super::analysis::example::{Example, Wish};
 use super::analysis::stage::{Scene, Stage, Take};
 use super::{Facts, Finding, listed};
+use crate::verify::sighting::{Point, Suspicion};
 use graph::Graph;
 
 /// How many edges may be followed in all, and in vain from one rule.
@@ -30,22 +33,22 @@ struct Search<'a, 'm> {
     /// The rules of the loops that were found.
     reported: HashSet<RuleId>,
     played: HashSet<Vec<RuleId>>,
-    findings: Vec<Finding>,
+    staged: Vec<Staged<BTreeSet<RuleId>>>,
     fuel: usize,
 }
 
 pub(super) fn find(facts: &Facts<'_>) -> Vec<Finding> {
-    let (reported, played, findings) = Default::default();
+    let (reported, played, staged) = Default::default();
     let (graph, stage) = (Graph::new(facts), facts.stage());
-    let mut search = Search { facts, graph, stage, reported, played, findings, fuel: FUEL };
+    let mut search = Search { facts, graph, stage, reported, played, staged, fuel: FUEL };
     facts.tree.each_rule().for_each(|(id, _)| search.walk_from(id));
-    search.findings
+    confirmed(facts, search.staged, |_| {}).iter().map(|(rules, example)| describe(facts, rules, example)).collect()
 }
 
 impl Search<'_, '_> {
     /// Walks depth first along rules whose conditions agree, and plays each cycle that it closes.
     fn walk_from(&mut self, first: RuleId) {
-        let (mut path, mut tried, mut on_path) = (vec![first], vec![0], HashSet::from([first]));
+        let (mut path, mut tried, mut on_path) = (vec![first], vec![0], HashSet::from_iter([first]));
         let (mut wrong_turns, mut cycles) = (0, 0);
         while let Some((&last, at)) = path.last().zip(tried.last_mut()) {
             let is_over = wrong_turns > MOST_WRONG_TURNS || cycles > MOST_CYCLES || self.reported.contains(&first);
@@ -126,7 +129,11 @@ impl Search<'_, '_> {
         }
         let is_new = rules.iter().all(|rule| !self.reported.contains(rule));
         self.reported.extend(rules.iter().chain(cycle));
-        self.findings.extend(is_new.then(|| describe(self.facts, &rules, &example)));
+        // Which other rules join in may depend on the values.
+        let own: Vec<_> = cycle.iter().filter(goes_round).take(MOST_WEIGHED).collect();
+        let (points, place) = (own.iter().map(|&&rule| Point::Rule(rule)).collect(), model.rule(*own[0]).source);
+        let suspicion = Suspicion { points, is_endless: true, place, vars: Vec::new() };
+        self.staged.extend(is_new.then_some(Staged { subject: rules, example, suspicion }));
     }
 }
 

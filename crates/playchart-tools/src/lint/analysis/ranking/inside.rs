@@ -1,7 +1,8 @@
 //! What the states inside a state are sure to do, whichever of them is active.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use playchart_compiler::model::{Initial, Rule};
 use playchart_core::outline::{EventId, StateId};
 
@@ -26,7 +27,7 @@ pub struct Inside<'t, 'm> {
 
 impl<'t, 'm> Inside<'t, 'm> {
     pub fn new(tree: &'t Tree<'m>, logic: &mut Logic<'_>, readiness: &Readiness) -> Self {
-        let (model, ways_in, mut answers) = (tree.model, count_ways_in(tree), HashMap::new());
+        let (model, ways_in, mut answers) = (tree.model, count_ways_in(tree), HashMap::default());
         let counts = |child: StateId| ways_in[child.index()] > 0 && !tree.finishes(child);
         let mut from_children = vec![BTreeMap::<Question, Vec<(StateId, Formula)>>::new(); model.states.len()];
         for (id, state) in model.each_state().rev() {

@@ -3,8 +3,7 @@
 mod inside;
 mod readiness;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use playchart_compiler::model::{Expr, Rule};
 use playchart_core::outline::{EventId, RuleId, StateId};
 
@@ -74,7 +73,7 @@ pub fn shadows(tree: &Tree<'_>, logic: &mut Logic<'_>, readiness: &Readiness) ->
     listeners.flat_map(Rule::events).for_each(|event| is_listened_to[event.index()] = true);
 
     let mut shadows = vec![Vec::new(); model.rules.len()];
-    let mut by_event = HashMap::<Option<EventId>, Rivals>::new();
+    let mut by_event = HashMap::<Option<EventId>, Rivals>::default();
     // An event is offered only while no rule for no event is ready, unless a query has changed its answer.
     let mut polled = Rivals::default();
     for (state, _) in model.each_state() {

@@ -1,7 +1,6 @@
 //! When each rule is ready, as formulas.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use playchart_compiler::model::{Expr, Model, Move, Rule, Trigger};
 use playchart_core::outline::RuleId;
 use playchart_core::plan::Kind;
@@ -99,7 +98,7 @@ impl Readiness {
 
     /// A timer that nothing can hold up, and that exits its state, is the most that its clock ever shows.
     fn add_lifetimes(&mut self, tree: &Tree<'_>, logic: &mut Logic<'_>) {
-        let mut limits = HashMap::<Term, (Key, RuleId)>::new();
+        let mut limits = HashMap::<Term, (Key, RuleId)>::default();
         let time = |state| Term::Value(Expr::Time(state));
         for (state, _) in tree.model.each_state() {
             limits.extend(limits.get(&time(tree.parent(state))).map(|&limit| (time(state), limit)));

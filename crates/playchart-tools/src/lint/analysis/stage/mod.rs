@@ -1,11 +1,12 @@
 //! Tries a suspicion on the real interpreter: sets values, goes to a place, and sets a rule off.
 
+mod orbit;
 mod take;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use playchart_compiler::model::{Expr, HookKind, StateKind, Stmt};
 use playchart_core::interpreter::Bound;
 use playchart_core::observe::Signal;
@@ -20,8 +21,8 @@ use take::Player;
 pub use take::Take;
 
 /// The work that one lint may spend on playing, and the work for one take. A unit is about one rule tried.
-const FUEL: usize = 1_000_000;
-const FUEL_FOR_ONE_TAKE: usize = FUEL / 2;
+const FUEL: usize = 400_000;
+const FUEL_FOR_ONE_TAKE: usize = 300_000;
 /// How often a scene is played again, with one more obstacle wished away.
 const RETAKES: usize = 4;
 /// How long to wait for a timer whose length is not known.
@@ -67,7 +68,7 @@ impl<'m> Theatre<'m> {
             block: &rule.block,
             place: rule.targets().first().map_or(rule.source, |target| target.state),
         });
-        let mut setters = HashMap::new();
+        let mut setters = HashMap::default();
         for setter in rules.chain(hooks) {
             constants_set_by(setter.block).for_each(|assignment| _ = setters.entry(assignment).or_insert(setter));
         }

@@ -11,6 +11,7 @@ use playchart_core::outline::{EventId, FunctionId, Outline, RuleId, Signature, S
 use playchart_core::runtime::{self, Backend, Entry, Plays, Verdict};
 use playchart_core::{Fault, Type, Value};
 
+use super::orbit::Orbit;
 use crate::lint::analysis::example::Example;
 
 /// How often a rule must have been taken in one settle, when the fuel runs out, to look like part of a cycle.
@@ -41,6 +42,7 @@ struct Recorder {
     answers: BTreeMap<String, u64>,
     signals: Vec<Signal>,
     has_taken: bool,
+    taken: usize,
     /// How many states are active or suspended, which is what a choice or a look at the locks may cost.
     states: usize,
     work: usize,
@@ -77,6 +79,7 @@ impl Host for Recorder {
             Signal::Tried if self.has_taken => {}
             Signal::Taken(_) => {
                 self.has_taken = true;
+                self.taken += 1;
                 self.signals.push(signal);
             }
             Signal::Tried | Signal::Enter(_) | Signal::Exit(_) | Signal::Locked(..) => self.signals.push(signal),
@@ -85,20 +88,28 @@ impl Host for Recorder {
     }
 }
 
-/// Ends a call when the fuel is gone, by telling the run time that nothing more is ready or due.
+/// Ends a call when the fuel is gone or it goes round, by telling the run time that nothing more is ready or due.
 struct Metered {
     recorder: Recorder,
     fuel: usize,
     /// Where in the signals the clock last moved, or the game last called.
     instant: usize,
+    orbit: Orbit,
+    /// Where in the signals a round begins that has been seen to close.
+    round: Option<usize>,
 }
 
 impl Plays<Metered> for Bound {
     fn run(&self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, game: &mut Metered) -> u64 {
-        let is_spent = game.recorder.work > game.fuel;
-        if matches!(entry, Entry::Poll | Entry::Choose | Entry::Hear | Entry::Deadline) {
-            game.recorder.work += 1 + game.recorder.states / 2;
+        let Recorder { signals, taken, work, .. } = &game.recorder;
+        match entry {
+            Entry::Poll => game.round = game.round.or_else(|| game.orbit.look(memory, signals.len(), *taken)),
+            Entry::Choose | Entry::Hear | Entry::Deadline => game.orbit.reset(),
+            _ => {}
         }
+        let is_spent = *work > game.fuel || game.round.is_some();
+        let asks_all = matches!(entry, Entry::Poll | Entry::Choose | Entry::Hear | Entry::Deadline);
+        game.recorder.work += 1 + if asks_all { game.recorder.states / 2 } else { 0 };
         match entry {
             Entry::Poll | Entry::Choose | Entry::Hear if is_spent => return Verdict::NONE.0,
             Entry::Deadline if is_spent => return NEVER,
@@ -144,7 +155,7 @@ impl<'a> Player<'a> {
                 _ => {}
             }
         }
-        let game = Metered { recorder, fuel, instant: 0 };
+        let game = Metered { recorder, fuel, instant: 0, orbit: Orbit::default(), round: None };
         let mut player = Self { chart, memory, scratch: Scratch::default(), game, ended: None };
         player.call(runtime::start);
         player
@@ -154,7 +165,9 @@ impl<'a> Player<'a> {
         if self.ended.is_none() {
             self.game.recorder.signals.push(Signal::Tried);
             self.game.instant = self.game.recorder.signals.len();
+            self.game.orbit.reset();
             let fault = call(self.chart, &mut self.memory, &mut self.scratch, &mut self.game).err();
+            let fault = fault.or(self.game.round.map(|_| Fault::Unsettled));
             self.ended = (fault.is_some() || self.game.recorder.work > self.game.fuel).then_some(fault);
         }
     }
@@ -192,14 +205,15 @@ impl<'a> Player<'a> {
 
     /// Gives what happened, and the work that it took.
     pub fn end(self) -> (Take, usize) {
-        let Metered { recorder: Recorder { signals, work, .. }, instant, .. } = self.game;
+        let Metered { recorder: Recorder { signals, work, .. }, instant, round, .. } = self.game;
         let mut counts = BTreeMap::<RuleId, usize>::new();
-        for signal in &signals[instant + (signals.len() - instant) / 2..] {
+        for signal in &signals[round.unwrap_or(instant.midpoint(signals.len()))..] {
             if let Signal::Taken(rule) = signal {
                 *counts.entry(*rule).or_default() += 1;
             }
         }
         let least = match self.ended {
+            _ if round.is_some() => 1,
             // A rule that was taken once only led into the cycle, unless that is too long to come round twice.
             Some(Some(Fault::Unsettled)) => 1 + usize::from(counts.values().any(|&count| count > 1)),
             Some(None) => MANY_TIMES,
