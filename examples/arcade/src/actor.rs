@@ -1,0 +1,113 @@
+//! A chart with the body that it drives.
+
+use std::error::Error;
+
+use playchart::inspect::Watched;
+use playchart::{Compiled, Fault, Live, Migration, Outcome, Save, StateMachine, Typed};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{STEP, Setup};
+
+/// What the arcade does to every character alike.
+pub trait Role {
+    fn card(&self) -> &Card;
+    /// The active states, as text.
+    fn states(&self) -> String;
+    /// Takes up an edit to the chart, and says whether there was a good one.
+    fn reload(&mut self) -> bool;
+    fn save(&self) -> Result<Vec<u8>, Box<dyn Error>>;
+    fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn Error>>;
+}
+
+/// A character's name, and what is wrong with its chart. Anyone may be editing that, so no fault ends the game.
+pub struct Card {
+    pub name: String,
+    pub problem: Option<playchart::Error>,
+}
+
+impl Card {
+    /// Keeps the mistake in an edit until a good edit follows, and says whether this was a good one.
+    pub fn note_reload(&mut self, result: Result<Option<Migration>, playchart::Error>) -> bool {
+        let is_good = matches!(result, Ok(Some(_)));
+        if !matches!(result, Ok(None)) {
+            self.problem = result.err();
+        }
+        is_good
+    }
+}
+
+/// The body is the chart's `Game`. It is plain data, and an action changes nothing but the body itself: whatever one
+/// character does to another, the scene carries across as an input or an event.
+pub struct Actor<M, B> {
+    /// `Live` makes it follow its file, and `Watched` shows it to the inspector.
+    pub chart: Watched<Live<M>>,
+    pub body: B,
+    card: Card,
+}
+
+impl<M: Compiled, B> Actor<M, B>
+where
+    Watched<Live<M>>: StateMachine<B, Event = M::Event, Input = M::Input, State = M::State>,
+{
+    pub fn new(setup: &Setup, name: impl Into<String>, file: &str, body: B) -> Self {
+        let (name, (machine, problem)) = (name.into(), setup.machine(file));
+        Self { chart: setup.inspector.watch(&name, machine), body, card: Card { name, problem } }
+    }
+
+    /// Without this, all who share a chart would draw the same numbers.
+    pub fn seeded(mut self, seed: u64) -> Self {
+        self.chart.seed(seed);
+        self
+    }
+
+    pub fn is(&self, state: M::State) -> bool {
+        self.chart.is(state)
+    }
+
+    pub fn set(&mut self, input: M::Input) {
+        self.chart.set(input);
+    }
+
+    /// Says whether the chart had a use for the event.
+    pub fn send(&mut self, event: M::Event) -> bool {
+        let outcome = StateMachine::send(&mut self.chart, event, &mut self.body);
+        outcome.map_err(|fault| self.report(fault)) == Ok(Outcome::Handled)
+    }
+
+    pub fn tick(&mut self) {
+        StateMachine::tick(&mut self.chart, STEP, &mut self.body).unwrap_or_else(|fault| self.report(fault));
+    }
+
+    fn report(&mut self, fault: Fault) {
+        self.card.problem = Some(self.chart.explain(fault));
+    }
+}
+
+impl<M: Compiled, B: Serialize + DeserializeOwned> Role for Actor<M, B>
+where
+    Watched<Live<M>>: StateMachine<B>,
+{
+    fn card(&self) -> &Card {
+        &self.card
+    }
+
+    fn states(&self) -> String {
+        self.chart.to_string()
+    }
+
+    fn reload(&mut self) -> bool {
+        self.card.note_reload(StateMachine::reload(&mut self.chart, &mut self.body))
+    }
+
+    fn save(&self) -> Result<Vec<u8>, Box<dyn Error>> {
+        Ok(postcard::to_allocvec(&(&self.body, self.chart.save()?))?)
+    }
+
+    fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
+        let save: Save;
+        (self.body, save) = postcard::from_bytes(bytes)?;
+        StateMachine::load(&mut self.chart, &save, &mut self.body)?;
+        Ok(())
+    }
+}
