@@ -40,16 +40,19 @@ impl Desk {
 
     /// Replays the recording on an edited chart. With mistakes in it, the last good one stays.
     pub(super) fn take_edit(&mut self, edit: Result<Drawn, String>) {
-        self.errors = edit.as_ref().err().cloned();
+        self.errors = edit.and_then(|drawn| self.replay_on(drawn)).err();
         self.touch();
-        let (Ok(drawn), Some(old), cursor) = (edit, &self.recording, self.cursor) else { return };
+    }
+
+    fn replay_on(&mut self, drawn: Drawn) -> Result<(), String> {
         // Mending a mistake by undoing it is no edit.
-        if self.drawn.as_ref().is_none_or(|last| last.sources != drawn.sources) {
-            let (recording, difference) = old.replayed_on(drawn.edition.clone());
-            self.replay = Some(Replay { steps: recording.step_count(), difference });
-            self.open(drawn, recording);
-            self.cursor = cursor;
-        }
+        let is_new = self.drawn.as_ref().is_none_or(|last| last.sources != drawn.sources);
+        let (Some(old), true, cursor) = (&self.recording, is_new, self.cursor) else { return Ok(()) };
+        let (recording, difference) = old.replayed_on(drawn.edition.clone())?;
+        self.replay = Some(Replay { steps: recording.step_count(), difference });
+        self.open(drawn, recording);
+        self.cursor = cursor;
+        Ok(())
     }
 
     fn shown(&self) -> Option<&Recording> {

@@ -16,6 +16,8 @@ mod witness;
 
 use std::sync::Arc;
 
+use playchart::Value;
+
 pub use edition::{Edition, spoken};
 use player::Player;
 pub use replay::Difference;
@@ -29,6 +31,10 @@ use witness::{Account, Happening, What};
 /// Beyond either of these, the oldest quarter is forgotten.
 const MOST_STEPS: usize = 200_000;
 const MOST_DETAILS: usize = 2_000_000;
+/// What a save counts as. A game that rolls back sends one in every frame.
+const DETAILS_OF_SAVE: usize = 50;
+/// How far to look back for the frame before.
+const MOST_STEPS_IN_FRAME: usize = 64;
 /// A machine is kept before every so many steps, and any other moment is replayed from the nearest.
 const STRIDE: usize = 128;
 /// The width of a call that takes no time, and the most that any call has.
@@ -70,7 +76,8 @@ impl Kept {
     }
 
     fn details(&self) -> usize {
-        self.happenings.len() + self.step.asked.len()
+        let save = if matches!(self.step.action, Action::Restore(_)) { DETAILS_OF_SAVE } else { 0 };
+        self.happenings.len() + self.step.asked.len() + save
     }
 }
 
@@ -135,7 +142,7 @@ impl Recording {
             self.checkpoints.push(self.head.clone());
         }
         let account = self.head.play(&self.edition, &step);
-        let is_notable = !matches!(step.action, Action::Tick(_))
+        let is_notable = !self.is_routine(&step.action)
             || account.happenings.iter().any(|happening| !matches!(happening.what, What::Action(_)));
         let happenings = if is_notable { account.happenings.clone() } else { Vec::new() };
         let kept = Kept { step, position: self.end, time: self.time, happenings };
@@ -147,6 +154,15 @@ impl Recording {
         self.details += kept.details();
         self.steps.push(kept);
         account
+    }
+
+    /// A tick is, and so is writing a number that was written in the frame before too, as a game does with a distance.
+    fn is_routine(&self, action: &Action) -> bool {
+        let is_tick = |action: &&Action| matches!(action, Action::Tick(_));
+        let Action::Set(name, value) = action else { return is_tick(&action) };
+        let earlier = self.steps.iter().rev().take(MOST_STEPS_IN_FRAME).map(|kept| &kept.step.action);
+        let mut frame_before = earlier.skip_while(|it| !is_tick(it)).skip(1).take_while(|it| !is_tick(it));
+        !matches!(value, Value::Bool(_)) && frame_before.any(|it| matches!(it, Action::Set(other, _) if other == name))
     }
 
     fn forget_oldest(&mut self) {
@@ -237,8 +253,13 @@ impl Recording {
 
     /// The notable steps up to a position, the latest first, each with what had happened in it by then.
     fn recent(&self, position: u64) -> impl Iterator<Item = (usize, &[Happening])> {
+        self.recent_from(u64::MAX, position)
+    }
+
+    /// The same, without those that begin after `latest`.
+    fn recent_from(&self, latest: u64, position: u64) -> impl Iterator<Item = (usize, &[Happening])> {
         let position = self.snap(position);
-        self.notable[..self.notable.partition_point(|&at| at < position)].iter().rev().map(move |&at| {
+        self.notable[..self.notable.partition_point(|&at| at < position && at <= latest)].iter().rev().map(move |&at| {
             let index = self.locate(at).0;
             let kept = &self.steps[index];
             let is_over = |it: &&Happening| kept.end() <= position || it.offset <= position - at;

@@ -8,10 +8,14 @@ use serde::Serialize;
 
 use super::player::Player;
 use super::reasons::shown;
-use super::witness::{Account, What};
+use super::witness::{Account, Happening, What};
 use super::{Edition, Kept, Recording, spoken};
 
 const MOST_LINES: usize = 6;
+/// A step that ends in a fault after more happenings than this has run away.
+const RUNAWAY: usize = 500;
+/// An edit may add so many of those.
+const MOST_RUNAWAYS: usize = 10;
 
 /// The first step that goes differently.
 #[derive(Clone, Debug, Serialize)]
@@ -38,14 +42,30 @@ struct Shadow<'a> {
 
 impl Recording {
     /// The same steps on another chart.
-    pub fn replayed_on(&self, edition: Arc<Edition>) -> (Self, Option<Difference>) {
+    ///
+    /// # Errors
+    /// If that chart runs away in step after step. To go on would take minutes, and push the start out of the recording.
+    pub fn replayed_on(&self, edition: Arc<Edition>) -> Result<(Self, Option<Difference>), String> {
         let mut new = Self::starting_at(edition, self.prelude.clone(), self.start(), self.time_at(self.start()));
         let (mut shadow, mut difference) = (Shadow::new(&self.edition, self.player_before(0), &new.edition), None);
+        let mut runaways = Vec::new();
         for kept in &self.steps {
             let account = new.record(kept.step.clone());
             difference = difference.or_else(|| shadow.follow(kept, &new, &account));
+            let fault = runaway(&account.happenings).filter(|_| runaway(&kept.happenings).is_none());
+            runaways.extend(fault.map(|fault| format!("error: replayed at {}, {fault}", spoken(kept.time))));
+            if runaways.len() > MOST_RUNAWAYS {
+                return Err(runaways.swap_remove(0));
+            }
         }
-        (new, difference)
+        Ok((new, difference))
+    }
+}
+
+fn runaway(happenings: &[Happening]) -> Option<&str> {
+    match &happenings.get(RUNAWAY..)?.last()?.what {
+        What::Problem(fault) => Some(fault),
+        _ => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A lane for each region, and as much of them as a given number of pixels can show.
 
-use playchart::StateId;
+use playchart::{EventId, StateId};
 use serde::Serialize;
 
 use super::player::Player;
@@ -76,6 +76,12 @@ impl Lanes {
             }
         }
         self.look(edition, after, kept.position);
+    }
+
+    /// Where an event last met its fate, up to a position.
+    pub fn last_mark(&self, event: EventId, position: u64) -> Option<u64> {
+        let marks = &self.marks[..self.marks.partition_point(|mark| mark.0 <= position)];
+        marks.iter().rfind(|mark| mark.1.0 == event.0).map(|mark| mark.0)
     }
 
     pub fn forget_before(&mut self, position: u64) {

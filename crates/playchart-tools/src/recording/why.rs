@@ -92,8 +92,8 @@ impl Recording {
     }
 
     fn last_time(&self, position: u64, event: EventId) -> Option<Finding> {
-        let edition = &*self.edition;
-        let (index, fate) = self.recent(position).find_map(|(index, happenings)| {
+        let (edition, latest) = (&*self.edition, self.lanes.last_mark(event, position)?);
+        let (index, fate) = self.recent_from(latest, position).find_map(|(index, happenings)| {
             Some((index, happenings.iter().rfind(|happening| happening.what.event() == Some(event))?))
         })?;
         let (kept, before) = (&self.steps[index], self.player_before(index));
@@ -113,6 +113,8 @@ impl Recording {
             _ => "It was taken.".into(),
         };
         let is_untried = matches!(fate.what, What::Dropped(_, Loss::Untried));
+        // In a tick, much may have happened before the choice.
+        let then = matches!(kept.step.action, Action::Send(..)).then_some(&before);
         Some(Finding {
             title: format!(
                 "The last `{}`, at {}",
@@ -122,7 +124,7 @@ impl Recording {
             position: Some(kept.end()),
             kind: fate.what.kind(),
             summary,
-            verdicts: if is_untried { Vec::new() } else { verdicts(edition, choice, event, None) },
+            verdicts: if is_untried { Vec::new() } else { verdicts(edition, choice, event, then) },
         })
     }
 

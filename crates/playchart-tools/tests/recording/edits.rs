@@ -11,7 +11,7 @@ const LAMP: &str = "chart Lamp {
 /// In milliseconds.
 fn difference(edits: &[(&str, &str)]) -> Option<(u64, Vec<String>, Vec<String>)> {
     let edited = edits.iter().fold(LAMP.to_owned(), |text, (old, new)| text.replace(old, new));
-    let (_, found) = record(LAMP, "start; tick 500ms; send Flip; tick 3s").replayed_on(edition(&edited));
+    let (_, found) = record(LAMP, "start; tick 500ms; send Flip; tick 3s").replayed_on(edition(&edited)).unwrap();
     found.map(|found| (found.time / 1_000_000, found.before, found.after))
 }
 
@@ -31,4 +31,13 @@ fn the_first_difference_is_found_in_moves_actions_and_variables() {
 fn an_edit_that_the_recording_cannot_tell_is_no_difference() {
     assert_eq!(difference(&[("var uses: int;", "var spare: bool; var uses: int; // more\n")]), None);
     assert_eq!(difference(&[("state On {", "state Lit was On {"), ("-> On", "-> Lit")]), None);
+}
+
+#[test]
+fn an_edit_that_never_settles_is_refused_unless_the_old_chart_did_not_either() {
+    let looping = "chart C { input p: bool; state X { when p -> Y; } state Y { when p -> X; } }";
+    let (calm, script) = (looping.replace("when p -> X;", ""), "tick 1s; set p true; tick 10ms x12");
+    let error = record(&calm, script).replayed_on(edition(looping)).unwrap_err();
+    assert!(error.starts_with("error: replayed at 1 s, the machine never settles"), "{error}");
+    assert!(record(looping, script).replayed_on(edition(looping)).unwrap().1.is_none());
 }

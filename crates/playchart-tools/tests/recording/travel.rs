@@ -71,6 +71,24 @@ fn one_can_stop_inside_a_long_tick_and_carry_on() {
 }
 
 #[test]
+fn a_number_that_is_written_in_every_frame_is_no_change() {
+    let chart = "chart C { input far: float; state X { when far > 89.0 -> Y; } state Y; }";
+    let frames: Vec<_> = (1..100).map(|frame| format!("set far {frame}; tick 10ms")).collect();
+    let recording = record(chart, &frames.join("; "));
+    let moved = recording.previous_notable(recording.end());
+    assert!(view(&recording, moved).contains("time: 900000000, status"), "{}", view(&recording, moved));
+    assert_eq!(recording.next_notable(moved / 2), moved);
+}
+
+#[test]
+fn a_recording_of_nothing_but_jumps_is_bounded_sooner() {
+    let mut recording = record("chart C { state X; }", "");
+    let save = std::sync::Arc::new(playchart::Machine::new(&recording.edition().chart).save().unwrap());
+    (0..41_000).for_each(|_| recording.push(Action::Restore(save.clone())));
+    assert!(recording.start() > 0 && recording.step_count() < 40_000);
+}
+
+#[test]
 fn a_long_recording_forgets_its_start_and_still_replays_and_downloads() {
     let recording = record(BLINKER, "answer q 2; start; save early; tick 10ms x200050");
     assert!(recording.step_count() < 200_000 && recording.start() > 0);
@@ -79,7 +97,7 @@ fn a_long_recording_forgets_its_start_and_still_replays_and_downloads() {
     assert!(
         run(&recording, &format!("{script}get n\nload early\nget n\n")).ends_with("  2000\nload early\nget n\n  0\n")
     );
-    assert!(recording.replayed_on(edition(BLINKER)).1.is_none());
+    assert!(recording.replayed_on(edition(BLINKER)).unwrap().1.is_none());
 }
 
 #[test]

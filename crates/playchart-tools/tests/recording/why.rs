@@ -72,6 +72,8 @@ fn an_event_that_waits_or_is_never_tried_says_so() {
     assert_eq!(event(chart, "send A", "A", &[])[0], ["No rule took it, so it waits while `X` defers it."]);
     assert_eq!(event(chart, "send A; send B", "A", &[])[0], ["A `discard` dropped it."]);
     assert_eq!(event(chart, "start; stop; send A", "A", &[]), [["The machine is not running."]; 2]);
+    let chart = "chart C { event A, B; state X { on A {} on B -> push Y; } state Y; }";
+    assert_eq!(event(chart, "send B; send A", "A", &[])[0][1], "`X` is suspended.");
 }
 
 #[test]
