@@ -26,7 +26,7 @@ test("a chart is played with buttons, fields and keys", async (t) => {
   await page.keyboard.press("Enter");
   await lights(page, ["Stunned", "Ready"]);
   await lights(page, ["Jump"], "suspended");
-  await shows(page.locator("#vars"), /hp 70 .*Stunned.remaining 300 ms/);
+  await shows(page.locator("#vars"), /hp 70 .*Stunned\. remaining 300 ms/);
   await shows(page.locator("#timers"), /paused, 250 ms/);
 
   await page.locator("h1").click();
@@ -70,8 +70,9 @@ test("answers and ranges have controls, and a bad value is explained", async (t)
   const chart = example("monster.chart").replace("-> float;", "-> float in 0.0..20.0;");
   const { page } = await inspect(t, sandbox(t, { "monster.chart": chart }), "monster.chart");
   await lights(page, ["Fight"]);
-  await page.getByRole("slider", { name: "hero_distance" }).fill("15");
-  await press(page, "Step a frame");
+  // A click near its end, which leaves the keys to the page.
+  await page.getByRole("slider", { name: "hero_distance" }).click({ position: { x: 220, y: 10 } });
+  await page.keyboard.press("ArrowRight");
   await lights(page, ["Move"]);
   await page.getByRole("textbox", { name: "hero_distance" }).fill("near");
   await page.keyboard.press("Enter");
@@ -111,7 +112,7 @@ test("one drags back in time, carries on from there, and downloads a test", asyn
 
   await drag(page, 0.95, 0.5);
   await lights(page, ["Run", "Ready"]);
-  await shows(page.locator("#vars"), /hp 100 Weapon.ammo 1/);
+  await shows(page.locator("#vars"), /hp 100 Weapon\. ammo 1/);
   await drag(page, 0.5, 0.1);
   await lights(page, ["Idle", "Ready"]);
   await shows(page.locator("#status"), /in the past/);
@@ -154,7 +155,7 @@ test("an edit is replayed, and an error leaves the last good chart", async (t) =
 });
 
 test("text from a chart stays text", async (t) => {
-  const markup = "<img src=x onerror=alert(1)></text></svg><script>alert(1)</script>&amp;";
+  const markup = "<img src=x onerror=alert(1)></text></svg><script>alert(1)</script>`&amp;`\u202e";
   const chart = `chart C { event A; action say(s: str); query is(s: str) -> bool;
     state X { enter { say("${markup}"); } on A if is("${markup}") -> Y; } state Y; }`;
   const folder = sandbox(t, { "<img src=x>.chart": chart });
@@ -163,7 +164,24 @@ test("text from a chart stays text", async (t) => {
   await lights(page, ["X"]);
   fs.writeFileSync(path.join(folder, "<img src=x>.chart"), `${chart} ${markup}`);
   for (const id of ["log", "findings", "notices", "file"]) await shows(page.locator(`#${id}`), /<img src=x/);
+  assert.equal(await page.locator("#findings p code").last().textContent(), `is("${markup.replace("\u202e", "\\u{202e}")}")`);
   assert.equal(await page.locator("body :is(script, img:not([src='icon.svg']))").count(), 0);
+});
+
+test("long names and many controls leave the panels readable, and a lit arrow is a line", async (t) => {
+  const [long, events] = ["Außerordentlich".repeat(6), Array.from({ length: 60 }, (_, index) => `Ereignis${index}`)];
+  const chart = `chart C { event ${long}, ${events}; state ${long} { var zähler: int; after 1s -> Y; on ${long} -> Y; } state Y; }`;
+  const { page } = await inspect(t, sandbox(t, { "c.chart": chart }), "c.chart");
+  await press(page, `Why not ${long}?`);
+  await shows(page.locator("#findings"), /It would be taken/);
+  const isCut = (/** @type {Element} */ it) => it.scrollWidth > it.clientWidth;
+  for (const part of [page.locator("#right"), page.locator("#controls"), page.locator("#vars").getByText("zähler")]) {
+    assert.equal(await part.evaluate(isCut), false);
+  }
+  const [timer, footer] = await Promise.all(["#timers", "footer"].map((it) => page.locator(it).boundingBox()));
+  assert.ok(timer && footer && timer.y + timer.height < footer.y);
+  const fills = await page.locator("#lights .edge > path:not(.head)").evaluateAll((all) => all.map((it) => getComputedStyle(it).fill));
+  assert.deepEqual(fills, ["none"]);
 });
 
 test("the page says when the command has ended", async (t) => {

@@ -1,6 +1,8 @@
 // A running game, in another process.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import http from "node:http";
 import { test } from "node:test";
 import { clock, download, drag, eventually, example, inspect, lights, photograph, playchart, press, sandbox, shows, startGame } from "./support.js";
 
@@ -52,6 +54,30 @@ test("agents are found, counted and followed", async (t) => {
   await page.locator("#log .line", { hasText: "dropped Attack" }).first().getByRole("button").dispatchEvent("click");
   await shows(page.locator("#findings"), /its buffer ran out 16.667 ms early/);
   await photograph(page, "player");
+});
+
+test("another site's page can read and change nothing, even with the address", async (t) => {
+  const game = await startGame(t, 0);
+  const { page, command } = await inspect(t, sandbox(t, {}), "--attach", String(game.port));
+  await shows(page.locator("#status"), /connected/);
+  const site = http.createServer((_, response) => response.setHeader("Connection", "close").end("elsewhere")).listen(0, "127.0.0.1");
+  t.after(() => site.close());
+  await once(site, "listening");
+  const stranger = (await page.context().browser()?.newPage()) ?? assert.fail();
+  t.after(() => stranger.close());
+  await stranger.goto(`http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (site.address()).port}/`);
+
+  const refusal = stranger.waitForResponse(/ask$/);
+  const outcomes = await stranger.evaluate(async (address) => {
+    const body = JSON.stringify({ width: 1, orders: [{ search: { text: "meddled", state: "" } }] });
+    await fetch(`${address}ask`, { method: "POST", mode: "no-cors", body });
+    return (await Promise.allSettled([fetch(address), fetch(`${address}recording.play`)])).map((it) => it.status);
+  }, command.lines[0]);
+  assert.deepEqual([(await refusal).status(), ...outcomes], [403, "rejected", "rejected"]);
+
+  // With its inspector gone, the game turns to whoever else has called.
+  await command.kill();
+  await assert.rejects(stranger.goto(`http://127.0.0.1:${game.port}/`), /ERR_(EMPTY_RESPONSE|CONNECTION_RESET)/);
 });
 
 test("either side may start first, stall, crash or restart", async (t) => {

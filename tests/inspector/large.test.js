@@ -2,8 +2,10 @@
 
 /** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
-import { clock, drag, eventually, inspect, photograph, press, sandbox, shows } from "./support.js";
+import { clock, eventually, inspect, photograph, press, sandbox, shows } from "./support.js";
 
 /** @type {(count: number, each: (index: number) => string) => string} */
 const repeat = (count, each) => Array.from({ length: count }, (_, index) => each(index)).join("\n");
@@ -31,17 +33,43 @@ async function smoothness(page, act) {
   return `${Math.round(gaps.length / span)} frames and ${Math.round(updates / span)} updates a second, longest ${Math.round(Math.max(...gaps))} ms`;
 }
 
+/** Long enough for a figure only with an optimised server. In milliseconds. */
+const SPELL = process.env.PROFILE ? 3000 : 500;
+
+/**
+ * Drags across an element, or turns the wheel on it, with one event in each frame as a real mouse gives.
+ * @type {(page: Page, selector: string, type: "pointermove" | "wheel") => Promise<void>}
+ */
+async function sweep(page, selector, type) {
+  const box = (await page.locator(selector).boundingBox()) ?? assert.fail();
+  await page.mouse.move(box.x + box.width * 0.8, box.y + box.height / 2);
+  await page.mouse.down();
+  await page.locator(selector).evaluate(
+    async (element, [{ x, y, width, height }, kind, length]) => {
+      for (let [began, share] = [performance.now(), 0]; share < 1; ) {
+        await new Promise(requestAnimationFrame);
+        share = Math.min(1, (performance.now() - began) / length);
+        const event = { bubbles: true, pointerId: 1, deltaY: -4, clientX: x + width * (0.8 - share / 2), clientY: y + height / 2 };
+        element.dispatchEvent(kind === "wheel" ? new WheelEvent(kind, event) : new PointerEvent(kind, event));
+      }
+    },
+    /** @type {const} */ ([box, type, SPELL]),
+  );
+  await page.mouse.up();
+}
+
 test("a large chart with a long recording", async (t) => {
-  const { page } = await inspect(t, sandbox(t, { "large.chart": CHART, "large.play": SCRIPT }), "large.chart", "large.play");
+  const folder = sandbox(t, { "large.chart": CHART, "large.play": SCRIPT });
+  const { page } = await inspect(t, folder, "large.chart", "large.play");
   await shows(page.locator("#steps"), /^100,000 steps$/);
   assert.ok((await page.locator("#picture [data-state]").count()) > 200);
   const replies = /** @type {number[]} */ ([]);
   page.on("response", (response) => replies.push(Number(response.headers()["content-length"])));
 
   await press(page, "Play");
-  t.diagnostic(`playing: ${await smoothness(page, () => page.waitForTimeout(2000))}`);
+  t.diagnostic(`playing: ${await smoothness(page, () => page.waitForTimeout(SPELL))}`);
   await eventually(async () => assert.ok((await clock(page)) > 1650.1));
-  t.diagnostic(`dragging: ${await smoothness(page, () => drag(page, 0.8, 0.3, 100))}`);
+  t.diagnostic(`dragging: ${await smoothness(page, () => sweep(page, "#timeline", "pointermove"))}`);
   await eventually(async () => assert.ok((await clock(page)) < 700));
   assert.equal(await page.locator("#lights .active > .leaf").count(), 4);
 
@@ -50,4 +78,17 @@ test("a large chart with a long recording", async (t) => {
   await photograph(page, "large");
   assert.ok(Math.max(...replies) < 100_000, `a reply of ${Math.max(...replies)} bytes`);
   assert.ok((await page.locator("body *").count()) < 5000);
+
+  const place = async () => (await page.locator("#picture").boundingBox()) ?? assert.fail();
+  const fitted = await place();
+  t.diagnostic(`zooming: ${await smoothness(page, () => sweep(page, "#diagram", "wheel"))}`);
+  const zoomed = await place();
+  t.diagnostic(`panning: ${await smoothness(page, () => sweep(page, "#diagram", "pointermove"))}`);
+  assert.ok(zoomed.width > fitted.width && (await place()).x < zoomed.x - 100);
+
+  // A difference would end the comparison early, so this edit makes none.
+  const began = Date.now();
+  fs.writeFileSync(path.join(folder, "large.chart"), CHART.replace("event Skip;", "event Skip, Spare;"));
+  await page.getByText("The edit changes nothing").waitFor();
+  t.diagnostic(`an edit is drawn and replayed in ${Date.now() - began} ms`);
 });

@@ -79,7 +79,7 @@ export class Controls {
   #eventForm(id) {
     const { name, fields } = this.#events[id];
     const key = id < 9 ? [make("kbd", {}, String(id + 1))] : [];
-    const send = make("button", { class: "send", "aria-label": `Send ${name}` }, make("span", { class: "name" }, name), ...key);
+    const send = make("button", { class: "send", "aria-label": `Send ${name}`, title: `Send ${name}` }, make("span", { class: "name" }, name), ...key);
     const question = `Why not ${name}?`;
     const why = button({ "aria-label": question, title: question }, () => this.#hooks.explain(id), "?");
     const controls = [...fields.values()].map((field) => field.element);

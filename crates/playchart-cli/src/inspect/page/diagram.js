@@ -7,13 +7,18 @@ import { Lights } from "./lights.js";
 const MARGIN = 12;
 /** A press that moves no further than this is a click. */
 const SLACK = 4;
+/** While it is zoomed the picture is only stretched, and it is painted sharp after a pause of so many milliseconds. */
+const PAUSE = 120;
 
 export class Diagram {
-  #svg = byId("diagram", SVGSVGElement);
+  #window = byId("diagram");
+  #sheets = this.#window.querySelectorAll("svg");
   #picture = byId("picture", SVGGElement);
   #aim = byId("aim");
   #size = [1, 1];
   #view = { x: 0, y: 0, scale: 1 };
+  #paintedScale = 0;
+  #timer = 0;
   /** What the view keeps to. @type {"chart" | "active" | null} */
   #framing = "chart";
   #overlay = byId("lights", SVGGElement);
@@ -29,8 +34,8 @@ export class Diagram {
 
   /** @param {(rule: number) => void} onPick */
   constructor(onPick) {
-    this.#svg.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
-    this.#svg.addEventListener("pointerdown", (event) => {
+    this.#window.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    this.#window.addEventListener("pointerdown", (event) => {
       this.#pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
       this.#travel = 0;
     });
@@ -38,7 +43,7 @@ export class Diagram {
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
       addEventListener(type, (event) => this.#pointers.delete(event.pointerId));
     }
-    this.#svg.addEventListener("click", ({ target }) => {
+    this.#window.addEventListener("click", ({ target }) => {
       const rules = target instanceof Element && target.closest("[data-rule]")?.getAttribute("data-rule");
       if (rules && this.#travel <= SLACK) onPick(parseInt(rules));
     });
@@ -61,6 +66,7 @@ export class Diagram {
     }
     for (const lights of [this.#active, this.#suspended, this.#picked, this.#taken]) lights.load(this.#picture);
     this.#size = size;
+    this.#paintedScale = 0;
     // After an edit the view stays where it was.
     this.#frame(chart.name === this.#name ? this.#framing : "chart");
     this.#name = chart.name;
@@ -81,7 +87,7 @@ export class Diagram {
   #frame(framing) {
     this.#framing = framing;
     this.#aim.setAttribute("aria-pressed", String(framing === "active"));
-    const { width, height } = this.#svg.getBoundingClientRect();
+    const { width, height } = this.#window.getBoundingClientRect();
     if (framing && width > 0) {
       const leaves = framing === "active" ? [...this.#overlay.querySelectorAll(".active > .leaf")] : [];
       const boxes = leaves.map((leaf) => /** @type {SVGRectElement} */ (leaf).getBBox());
@@ -96,8 +102,28 @@ export class Diagram {
       const scale = clamp(Math.min((width - MARGIN) / (right - left), (height - MARGIN) / (bottom - top)), 0.01, 1.3);
       this.#view = { x: (width - (left + right) * scale) / 2, y: (height - (top + bottom) * scale) / 2, scale };
     }
-    const { x, y, scale } = this.#view;
-    for (const layer of [this.#picture, this.#overlay]) layer.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    clearTimeout(this.#timer);
+    if (framing || !this.#paintedScale) return this.#paint();
+    this.#place();
+    this.#timer = window.setTimeout(() => this.#paint(), PAUSE);
+  }
+
+  #paint() {
+    const { scale } = this.#view;
+    if (scale !== this.#paintedScale) {
+      const [width, height] = this.#size.map((side) => `${Math.ceil(side * scale)}px`);
+      for (const sheet of this.#sheets) Object.assign(sheet.style, { width, height });
+      for (const layer of [this.#picture, this.#overlay]) layer.setAttribute("transform", `scale(${scale})`);
+      this.#paintedScale = scale;
+    }
+    this.#place();
+  }
+
+  /** Moves what is painted already. Between two pixels it would be blurred. */
+  #place() {
+    const [x, y] = [this.#view.x, this.#view.y].map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio);
+    const transform = `translate(${x}px, ${y}px) scale(${this.#view.scale / this.#paintedScale})`;
+    for (const sheet of this.#sheets) sheet.style.transform = transform;
   }
 
   /**
@@ -105,7 +131,7 @@ export class Diagram {
    * @param {{ x: number, y: number }} [about] The point of the window that stays; by default the picture's middle.
    */
   #zoom(factor, about) {
-    const [box, view] = [this.#svg.getBoundingClientRect(), this.#view];
+    const [box, view] = [this.#window.getBoundingClientRect(), this.#view];
     const [x, y] = about ? [about.x - box.x, about.y - box.y] : [box.width / 2, box.height / 2];
     const growth = clamp(view.scale * factor, 0.01, 6) / view.scale;
     this.#view = { x: x - (x - view.x) * growth, y: y - (y - view.y) * growth, scale: view.scale * growth };

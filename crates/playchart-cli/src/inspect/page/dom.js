@@ -1,5 +1,13 @@
 // Building and updating elements. Text only ever enters as text.
 
+/** Words of the chart between backquotes. A string among them may hold backquotes of its own. */
+const CODE = /`((?:"(?:\\.|[^"\\])*"|[^`"])*)`/;
+/** These would turn the text after them around. */
+const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/** @param {string} text */
+const plain = (text) => text.replaceAll(DIRECTION_MARKS, (mark) => `\\u{${mark.charCodeAt(0).toString(16)}}`);
+
 /**
  * @template {Element} [T=HTMLElement]
  * @param {string} id
@@ -21,7 +29,7 @@ export function byId(id, type) {
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
+  element.append(...children.map((child) => (typeof child === "string" ? plain(child) : child)));
   return element;
 }
 
@@ -37,13 +45,13 @@ export const button = (attributes, act, ...children) => {
  * @param {string} text
  */
 export function prose(text, className = "") {
-  const parts = text.split("`").map((part, index) => (index % 2 ? make("code", {}, part) : part));
+  const parts = text.split(CODE).map((part, index) => (index % 2 ? make("code", {}, part) : part));
   return make("p", { class: className }, ...parts);
 }
 
 /** @type {(node: Node, text: string) => void} */
 export const setText = (node, text) => {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent !== plain(text)) node.textContent = plain(text);
 };
 
 /**

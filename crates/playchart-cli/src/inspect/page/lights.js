@@ -54,6 +54,7 @@ export class Lights {
     const isState = this.#attribute === "data-state";
     // Of a state with others inside it, only the outline is lit.
     if (isState && !part.firstElementChild?.matches(".leaf")) copy.replaceChildren(...copy.querySelectorAll(".box"));
+    for (const grip of copy.querySelectorAll(".grip")) grip.remove();
     copy.classList.add(this.#name);
     const layer = isState ? "lit-states" : part.matches(".edge") ? "lit-arrows" : part.matches(".label") ? "lit-labels" : "lit-texts";
     return byId(layer, SVGGElement).appendChild(copy);

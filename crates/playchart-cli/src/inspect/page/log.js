@@ -3,6 +3,9 @@
 /** @import { Logged } from "./types.js" */
 import { button, byId, list, make, seconds } from "./dom.js";
 
+/** Nobody reads faster, and building it anew in every frame of a drag would cost as much as all the rest. In milliseconds. */
+const BETWEEN_UPDATES = 120;
+
 /** @type {(seek: (position: number) => void, explain: (event: number) => void) => (log: Logged[]) => void} */
 export const logView = (seek, explain) => {
   /** @param {Logged} step */
@@ -21,5 +24,15 @@ export const logView = (seek, explain) => {
     const heading = button({ class: "plain", title: "Go to this moment" }, () => seek(step.position), ...label);
     return make("div", { class: "step" }, heading, ...lines);
   };
-  return list(byId("log"), (step) => step, (step) => [create(step)]);
+  const show = list(byId("log"), (step) => step, (/** @type {Logged} */ step) => [create(step)]);
+  let [timer, next] = [0, 0];
+  return (log) => {
+    const update = () => {
+      next = performance.now() + BETWEEN_UPDATES;
+      show(log);
+    };
+    clearTimeout(timer);
+    if (performance.now() >= next) update();
+    else timer = window.setTimeout(update, next - performance.now());
+  };
 };

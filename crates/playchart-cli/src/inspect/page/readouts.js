@@ -3,15 +3,16 @@
 /** @import { Chart, Snapshot } from "./types.js" */
 import { byId, length, list, make, setText } from "./dom.js";
 
-/** @typedef {{ name: string, value: string, share?: number, kind?: string }} Readout */
+/** @typedef {{ owner?: string, name: string, value: string, share?: number, kind?: string }} Readout */
 
 /** @param {string} id */
 function readouts(id) {
   /** @type {(item: Readout) => [Element, (item: Readout) => void]} */
-  const create = ({ name, share }) => {
+  const create = ({ owner = "", name, share }) => {
     const [output, fill] = [make("output", { "aria-live": "off" }), make("div")];
-    const bar = make("div", { class: "bar", role: "progressbar", "aria-label": name }, fill);
-    const row = make("div", { class: "row" }, make("span", { class: "name", title: name }, name), output);
+    const bar = make("div", { class: "bar", role: "progressbar", "aria-label": owner + name }, fill);
+    const words = [make("span", { class: "name quiet" }, owner), make("span", { class: "name" }, name)];
+    const row = make("div", { class: "row" }, make("span", { class: "owned", title: owner + name }, ...words), output);
     const element = make("div", {}, row, ...(share === undefined ? [] : [bar]));
     return [
       element,
@@ -23,17 +24,23 @@ function readouts(id) {
       },
     ];
   };
-  return list(byId(id), (item, index) => [index, item.name, item.share === undefined], create);
+  return list(byId(id), (item, index) => [index, item.owner, item.name, item.share === undefined], create);
 }
 
 const [showVars, showTimers, showHeld] = ["vars", "timers", "held"].map(readouts);
 
 /** @type {(chart: Chart, now: Snapshot) => void} */
 export const showReadouts = (chart, now) => {
-  showVars(now.vars.map(([id, value]) => ({ name: chart.vars[id], value })));
+  showVars(
+    now.vars.map(([id, value]) => {
+      const start = chart.vars[id].lastIndexOf(".") + 1;
+      return { owner: chart.vars[id].slice(0, start), name: chart.vars[id].slice(start), value };
+    }),
+  );
   showTimers(
     now.timers.map((timer) => ({
-      name: `${chart.states[chart.rules[timer.rule].state].name}: ${chart.rules[timer.rule].text}`,
+      owner: `${chart.states[chart.rules[timer.rule].state].name}:\u00a0`,
+      name: chart.rules[timer.rule].text,
       value: `${timer.paused ? "paused, " : ""}${timer.left ? length(timer.left) : "due"}`,
       share: timer.length ? 1 - timer.left / timer.length : 1,
       kind: timer.paused ? "paused" : "",

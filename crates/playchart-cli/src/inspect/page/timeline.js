@@ -9,13 +9,20 @@ const LANE = 24;
 const LEAST_SPAN = 50e6;
 const FATES = /** @type {Record<string, string>} */ ({ taken: "--good", held: "--warn", dropped: "--bad" });
 
+/** As much of a name's end as fits, if that is enough to be of use. @type {(pen: CanvasText, name: string, room: number) => string} */
+function shortened(pen, name, room) {
+  const share = room > 40 ? room / pen.measureText(name).width : 1;
+  const letters = Array.from(name);
+  return share >= 1 ? name : `…${letters.slice(Math.ceil(letters.length * (1 - share)) + 2).join("")}`;
+}
+
 export class TimelineView {
   #canvas = byId("timeline", HTMLCanvasElement);
   /** @type {{ chart: Chart, recording: Recording, difference: number | null } | null} */
   #shown = null;
   /** Looking a colour up would make the browser work out every style again. @type {Record<string, string>} */
   #palette = {};
-  #width = 1;
+  #width;
   #isDragging = false;
   #session;
 
@@ -26,6 +33,7 @@ export class TimelineView {
   constructor(session, seek) {
     const canvas = this.#canvas;
     this.#session = session;
+    this.#width = session.outlook.width;
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.#isDragging = true;
@@ -42,7 +50,8 @@ export class TimelineView {
       this.#palette = {};
       this.#draw();
     });
-    new ResizeObserver(() => session.look({ width: (this.#width = Math.max(1, canvas.clientWidth)) })).observe(canvas);
+    // While it is hidden it has no width, and lanes that were worked out for none would show for a moment afterwards.
+    new ResizeObserver(() => session.look({ width: (this.#width = canvas.clientWidth || this.#width) })).observe(canvas);
   }
 
   /** @param {Chart} chart */
@@ -145,7 +154,7 @@ export class TimelineView {
         // The golden angle keeps neighbours apart in hue.
         const fill = state === null ? colour("--strong-border") : `hsl(${(state * 137.5 + 80) % 360} ${tone})`;
         box(fill, x, y + 1, across > 4 ? across - 1 : Math.max(across, 1), LANE - 4, across > 8 ? 4 : 0);
-        if (state) label(ink, chart.states[state].name, x + 6, y + 15, across - 9);
+        if (state) label(ink, shortened(pen, chart.states[state].name, across - 9), x + 6, y + 15, across - 9);
       });
     });
     marks.forEach(([x, event, fate], index) => {
@@ -158,9 +167,11 @@ export class TimelineView {
     box(colour("--panel"), cursor, RULER, Math.max(0, width - cursor), height);
     pen.globalAlpha = 1;
     if (difference !== null) {
-      box(colour("--warn"), xOf(difference) - 1, 0, 2, height);
-      box(colour("--warn"), xOf(difference) - 48, 0, 49, 17, 3);
-      label(colour("--page"), "differs", xOf(difference) - 41, 12.5, 48);
+      const x = xOf(difference);
+      const flag = x >= 48 || x < 0 ? x - 48 : x - 1;
+      box(colour("--warn"), x - 1, 0, 2, height);
+      box(colour("--warn"), flag, 0, 49, 17, 3);
+      label(colour("--page"), "differs", flag + 8, 12.5, 48);
     }
     box(colour("--accent"), cursor - 1, 0, 2, height);
     box(colour("--accent"), cursor - 4, 2, 8, 14, 3);

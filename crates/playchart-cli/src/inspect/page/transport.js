@@ -42,12 +42,18 @@ export class Transport {
       else this.#play();
     });
     byId("help").addEventListener("click", () => byId("keys", HTMLDialogElement).showModal());
-    // After a click, Space is still for play and pause.
-    addEventListener("click", ({ detail, target }) => {
-      if (detail > 0 && target instanceof Element) /** @type {HTMLElement | null} */ (target.closest("button, a, [type=checkbox]"))?.blur();
-    });
+    // After the pointer has used a control, the keys are still the page's.
+    let isPointing = false;
+    addEventListener("pointerdown", () => (isPointing = true));
+    for (const [type, controls] of [["click", "button, a, [type=checkbox], [type=range]"], ["change", "select"]]) {
+      addEventListener(type, ({ target }) => {
+        if (isPointing && target instanceof Element) /** @type {HTMLElement | null} */ (target.closest(controls))?.blur();
+      });
+    }
     addEventListener("keydown", (event) => {
       const [{ key }, target] = [event, /** @type {Element} */ (event.target)];
+      isPointing = false;
+      if (key === "Escape" && target instanceof HTMLElement && target.matches("select, input")) return target.blur();
       const isTyping = target.matches("select, input:not([type=checkbox]), dialog *") || (key === " " && target.matches("button, input"));
       if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
       const id = (event.shiftKey && KEYS[`Shift${key}`]) || KEYS[key] || KEYS[key.toLowerCase()];
