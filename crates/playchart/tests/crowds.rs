@@ -268,3 +268,27 @@ fn a_tick_goes_by_ascending_index_through_runs_and_scattered_agents() {
         assert_eq!(visits.0, hungry);
     }
 }
+
+#[test]
+fn an_agent_displays_as_a_lone_machine_does() {
+    playchart::chart! {
+        chart Moth {
+            event Light;
+            parallel Alive {
+                state Wings { state Folded { on Light -> Spread; } state Spread; }
+                state Eyes;
+            }
+        }
+    }
+    fn check<M: playchart::StateMachine<(), Event = moth::Event> + Default>() {
+        let mut crowd = Crowd::<M>::new();
+        let (idle, lit) = (crowd.spawn(), crowd.spawn());
+        crowd.send(lit, moth::Event::Light, &mut ()).unwrap();
+        assert_eq!(crowd.display(idle).unwrap().to_string(), M::default().to_string());
+        assert_eq!(crowd.display(lit).unwrap().to_string(), "Alive > Wings > Spread, Alive > Eyes");
+        crowd.despawn(lit, &mut ()).unwrap();
+        assert!(crowd.display(lit).is_none());
+    }
+    check::<moth::Machine>();
+    check::<playchart::Live<moth::Machine>>();
+}

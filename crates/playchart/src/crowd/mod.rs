@@ -11,7 +11,7 @@ use core::time::Duration;
 
 use playchart_core::Word;
 use playchart_core::crowd::{Columns, Herd};
-use playchart_core::runtime::{Backend, Plays};
+use playchart_core::runtime::{self, Backend, Plays};
 
 use crate::{Agent, CrowdGame, Error, Fault, Member, Migration, Save, Status};
 #[cfg(feature = "parallel")]
@@ -152,6 +152,13 @@ impl<M: Member> Crowd<M> {
     /// Where an agent is in its life; `None` for a stale handle.
     pub fn status(&self, agent: Agent) -> Option<Status> {
         self.herd.status(agent)
+    }
+
+    /// Displays an agent as a lone machine is displayed, as in `Wild > Rest > Dark`; `None` for a stale handle.
+    pub fn display(&self, agent: Agent) -> Option<impl fmt::Display> {
+        let (chart, status, (column, row)) = (&self.herd.chart, self.status(agent)?, self.herd.find(agent)?);
+        let is = move |state| runtime::is_active(chart.outline(), |slot| chart.read_at(column, row, slot), state);
+        Some(fmt::from_fn(move |f| runtime::display(f, chart.outline(), status, &is)))
     }
 
     /// Whether a handle is still good.
