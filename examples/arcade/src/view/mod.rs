@@ -38,6 +38,8 @@ pub fn to_picture(point: Vec2) -> Vec2 {
 
 impl View {
     pub fn new() -> Self {
+        // Otherwise the strokes are uneven in a window that is not a whole multiple of the picture.
+        get_default_font().set_filter(FilterMode::Linear);
         Self { fireflies: swarm::Canvas::new() }
     }
 

@@ -89,10 +89,8 @@ pub fn draw(game: &Swarm, canvas: &mut Canvas, look: Look) {
 
 fn draw_labels(game: &Swarm) {
     let flock = &game.flock;
-    let flies = flock.agents.iter().zip(&flock.meadow.flies).take(LABELLED).map(|(&agent, fly)| {
-        let path: Vec<_> = flock.crowd.active(agent).map(|state| state.to_string()).collect();
-        (path.join(" > "), fly.at)
-    });
+    let flies = flock.agents.iter().zip(&flock.meadow.flies).take(LABELLED);
+    let flies = flies.filter_map(|(&agent, fly)| Some((flock.crowd.display(agent)?.to_string(), fly.at)));
     labels::above([(game.lantern.chart.to_string(), flock.meadow.lantern - vec2(0.0, 12.0))].into_iter().chain(flies));
     labels::pinned(&game.night.chart.to_string(), RULES_LABEL);
     labels::pinned(&flock.states(), RULES_LABEL + vec2(0.0, 28.0));

@@ -3,6 +3,7 @@
 mod editing;
 mod endings;
 mod hero;
+mod mashing;
 mod menu;
 mod recordings;
 mod saving;
