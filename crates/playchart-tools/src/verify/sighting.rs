@@ -9,7 +9,7 @@ use playchart_core::outline::{FunctionId, RuleId, StateId, VarId};
 
 use super::Limits;
 use super::budget::Budget;
-use super::search::{Effort, Purpose, Search};
+use super::search::{Effort, Passage, Purpose, Search};
 use super::study::{Role, Study, add_function};
 use super::world::{Lens, World};
 
@@ -93,30 +93,34 @@ pub(crate) fn look_for(mut chart: Model, suspicions: &[Suspicion]) -> Vec<Sighti
     search.goals.iter_mut().for_each(|goal| goal.is_muted = true);
     let limits = Limits { time: Duration::MAX, memory: usize::MAX, states: u64::MAX };
     let mut budget = Budget::new(limits, study.model.vars.len());
-    loop {
+    let (mut sightings, mut judged) = (Vec::from_iter(suspicions.iter().map(|_| Sighting::Untested)), 0);
+    let is_open = |sighting: &Sighting| !matches!(sighting, Sighting::Seen(_));
+    while sightings.iter().any(is_open) && !search.is_over() && search.world.work() < work {
         search.run(TURN, None, &mut budget);
-        let sightings: Vec<_> = suspicions.iter().zip(&marks).map(|(it, marks)| judge(&search, it, marks)).collect();
-        let has_seen_all = sightings.iter().all(|sighting| matches!(sighting, Sighting::Seen(_)));
-        if has_seen_all || search.is_over() || search.world.work() > work {
-            return sightings;
+        for ((_, is_endless), passage) in &search.passages[judged..] {
+            let each = sightings.iter_mut().zip(suspicions).zip(&marks).filter(|each| is_open(each.0.0));
+            for ((sighting, suspicion), marks) in each {
+                let has_passed = |mark| passage.marks.contains_key(mark);
+                if *is_endless == suspicion.is_endless && marks.points.iter().all(has_passed) {
+                    *sighting = Sighting::Seen(values(&study, suspicion, marks, passage));
+                } else if has_passed(&marks.place) {
+                    *sighting = Sighting::NotSeen;
+                }
+            }
         }
+        judged = search.passages.len();
     }
+    if search.is_over() && !search.is_cut_short {
+        sightings.iter_mut().filter(|sighting| is_open(sighting)).for_each(|sighting| *sighting = Sighting::NotSeen);
+    }
+    sightings
 }
 
-fn judge(search: &Search<'_>, suspicion: &Suspicion, marks: &Marks) -> Sighting {
-    let mut has_been_there = search.is_over() && !search.is_cut_short;
-    for ((passed, is_endless), passage) in &search.passages {
-        has_been_there |= passed.contains(&marks.place);
-        if *is_endless != suspicion.is_endless || !marks.points.iter().all(|mark| passed.contains(mark)) {
-            continue;
-        }
-        let readings = &passage.marks[&marks.points[0]];
-        let vars = suspicion.vars.iter().zip(readings).map(|(&var, &word)| (Expr::Var(var), word));
-        let given = passage.answers.iter().map(|answer| match search.world.study.roles[answer.function] {
-            Role::Input(input) => (Expr::Input(input), answer.word),
-            _ => (Expr::Query(FunctionId(answer.function as u32), Vec::new()), answer.word),
-        });
-        return Sighting::Seen(vars.chain(given).collect());
-    }
-    if has_been_there { Sighting::NotSeen } else { Sighting::Untested }
+fn values(study: &Study, suspicion: &Suspicion, marks: &Marks, passage: &Passage) -> Vec<(Expr, u64)> {
+    let vars = suspicion.vars.iter().zip(&passage.marks[&marks.points[0]]).map(|(&var, &word)| (Expr::Var(var), word));
+    let given = passage.answers.iter().map(|answer| match study.roles[answer.function] {
+        Role::Input(input) => (Expr::Input(input), answer.word),
+        _ => (Expr::Query(FunctionId(answer.function as u32), Vec::new()), answer.word),
+    });
+    vars.chain(given).collect()
 }

@@ -30,6 +30,15 @@ fn a_child_is_drawn_only_if_it_has_weight() {
 }
 
 #[test]
+fn each_of_many_children_is_drawn() {
+    let each = |item: &str| (0..40).map(|at| item.replace('#', &at.to_string())).collect::<String>();
+    let pick =
+        |child| format!("initial random {{ {} }}; {} always !active({child});", each("C#: # % 3,"), each("state C#;"));
+    ["C1", "C20", "C38"].into_iter().for_each(|child| ends_with(&pick(child), child));
+    ["C0", "C21", "C39"].into_iter().for_each(|child| proved(&pick(child)));
+}
+
+#[test]
 fn timers_of_random_length_are_covered() {
     let guard = |rest| {
         format!("state Rest {{ after random(1s, 2s) -> Walk; {rest} }} state Walk {{ after random(1s, 3s) -> Rest; }}")

@@ -8,9 +8,8 @@ use super::ranking::chain;
 use crate::lint::Facts;
 use crate::verify::sighting::{Point, Sighting, Suspicion, look_for};
 
-/// A hunt would see too little of a chart with more states and rules than this, or with more to look for.
+/// A hunt would see too little of a chart with more states and rules than this.
 const LARGEST_CHART: usize = 1000;
-const MOST_SUSPICIONS: usize = 64;
 
 /// Something that was staged. Its suspicion's variables are filled in from the example.
 pub struct Staged<T> {
@@ -24,7 +23,7 @@ pub fn confirmed<T>(facts: &Facts<'_>, staged: Vec<Staged<T>>, prepare: impl FnO
     let is_small = facts.model.states.len() + facts.model.rules.len() <= LARGEST_CHART;
     let (mut kept, mut doubtful, mut suspicions) = (Vec::new(), Vec::new(), Vec::new());
     for Staged { subject, example, suspicion } in staged {
-        if is_small && suspicions.len() < MOST_SUSPICIONS && rests_on_the_past(facts, &example, &suspicion) {
+        if is_small && rests_on_the_past(facts, &example, &suspicion) {
             let vars = example.0.iter().filter_map(|given| if let Expr::Var(var) = given.0 { Some(var) } else { None });
             suspicions.push(Suspicion { vars: vars.collect(), ..suspicion });
             doubtful.push((subject, example));

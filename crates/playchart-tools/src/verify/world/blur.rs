@@ -115,7 +115,7 @@ impl<'a> Blurrer<'a> {
             Role::Report => Site::Report,
             Role::Mark => Site::Mark,
             Role::Draw(_) => Site::Draw(place),
-            Role::Weigh => Site::Weigh(place),
+            Role::Weigh => Site::Weigh,
             Role::Picked => Site::Picked,
             Role::Input(_) | Role::Query => {
                 let domain = domain(self.study, self.lens, self.timing, place);

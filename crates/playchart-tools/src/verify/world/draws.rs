@@ -15,8 +15,6 @@ use crate::verify::study::{Place, Study};
 const SEEDS_FOR_A_SAMPLE: usize = 2;
 const TRIES_FOR_A_SAMPLE: u64 = 1000;
 const MOST_REMEMBERED_OUTCOMES: usize = 100_000;
-/// About how often the interpreter is asked where one child's share begins.
-const WORK_FOR_A_CHILD: u64 = 24;
 
 /// Results of one draw, each with the bits that give it or one that acts alike.
 struct Outcomes {
@@ -35,8 +33,10 @@ pub(in crate::verify) struct Draws {
     pub work: u64,
     /// By their number of children.
     scales: HashMap<usize, Scales>,
-    /// By the place and its arguments.
-    remembered: HashMap<(Place, Vec<u64>), Outcomes>,
+    /// By the place and its bounds.
+    numbers: HashMap<(Place, [u64; 2]), Outcomes>,
+    /// By their weights: the children that have been picked so far, each with the bits that pick it.
+    children: HashMap<Vec<u64>, Vec<(u64, Range)>>,
     remembered_outcomes: usize,
 }
 
@@ -72,10 +72,20 @@ impl Draws {
     pub fn clear(&mut self) {
         self.wanted.clear();
         self.seed = self.fixed_seed;
+        if self.remembered_outcomes > MOST_REMEMBERED_OUTCOMES {
+            (self.numbers, self.children, self.remembered_outcomes) = Default::default();
+        }
     }
 
     pub fn skip(&mut self, draws: usize) {
         self.wanted.extend(std::iter::repeat_n(Range::ALL, draws));
+    }
+
+    /// The bits of the next draw, if the call follows a seed.
+    fn seeded(&mut self) -> Option<u64> {
+        let bits = bits(&mut advanced(self.seed?, self.wanted.len()));
+        self.wanted.push(Range::only(bits));
+        Some(bits)
     }
 
     /// The result of `random(a, b)`, and whether it is only a sample.
@@ -87,46 +97,15 @@ impl Draws {
         most: u64,
         trail: &mut Trail,
     ) -> (u64, bool) {
-        let real = |bits| number(study.kind(place), bounds, bits);
-        self.draw(place, &bounds, trail, |_| numbers(study, place, bounds, most), real)
-    }
-
-    /// The position of the child that these weights pick.
-    pub fn child(&mut self, place: Place, weights: &[u64], trail: &mut Trail) -> u64 {
-        let children = |draws: &mut Self| {
-            let scales = draws.scales.entry(weights.len()).or_insert_with(|| Scales::new(weights.len()));
-            let each = scales.outcomes(weights);
-            draws.work += WORK_FOR_A_CHILD * (each.len() as u64 - 1);
-            Outcomes { each, is_sampled: false }
-        };
-        self.draw(place, weights, trail, children, |_| 0).0
-    }
-
-    fn draw(
-        &mut self,
-        place: Place,
-        args: &[u64],
-        trail: &mut Trail,
-        outcomes: impl FnOnce(&mut Self) -> Outcomes,
-        real: impl FnOnce(u64) -> u64,
-    ) -> (u64, bool) {
-        if self.remembered_outcomes > MOST_REMEMBERED_OUTCOMES {
-            (self.remembered, self.remembered_outcomes) = Default::default();
-        }
-        let key = (place, args.to_vec());
-        let outcomes = match self.remembered.get(&key) {
-            Some(outcomes) => outcomes,
-            None => {
-                let outcomes = outcomes(self);
-                self.remembered_outcomes += outcomes.each.len();
-                self.remembered.entry(key).or_insert(outcomes)
-            }
-        };
-        if let Some(seed) = self.seed {
-            let bits = bits(&mut advanced(seed, self.wanted.len()));
-            self.wanted.push(Range::only(bits));
+        let seeded = self.seeded();
+        let outcomes = self.numbers.entry((place, bounds)).or_insert_with(|| {
+            let outcomes = numbers(study, place, bounds, most);
+            self.remembered_outcomes += outcomes.each.len();
+            outcomes
+        });
+        if let Some(bits) = seeded {
             let listed = outcomes.each.iter().find(|outcome| contains(outcome.1, bits));
-            return (listed.map_or_else(|| real(bits), |outcome| outcome.0), outcomes.is_sampled);
+            return (listed.map_or_else(|| number(study.kind(place), bounds, bits), |it| it.0), outcomes.is_sampled);
         }
         let (word, bits) = outcomes.each[trail.choose(outcomes.each.len())];
         self.wanted.push(bits);
@@ -134,5 +113,28 @@ impl Draws {
             self.seed = seeds(&self.wanted, TRIES_FOR_A_SAMPLE).nth(trail.choose(SEEDS_FOR_A_SAMPLE));
         }
         (word, outcomes.is_sampled)
+    }
+
+    /// The position of the child that these weights pick. Each run looks for at most one more, so none takes long.
+    pub fn child(&mut self, weights: &[u64], trail: &mut Trail) -> u64 {
+        let seeded = self.seeded();
+        let scales = self.scales.entry(weights.len()).or_insert_with(|| Scales::new(weights.len()));
+        self.work += std::mem::take(&mut scales.work);
+        if let Some(bits) = seeded {
+            return scales.pick(weights, bits);
+        }
+        let (shares, mut at) = (self.children.entry(weights.into()).or_default(), 0);
+        loop {
+            if at == shares.len() {
+                shares.push(scales.share_from(weights, shares.last().map_or(0, |last| last.1.high + 1)));
+                self.remembered_outcomes += if at == 0 { weights.len() } else { 0 };
+            }
+            let (child, bits) = shares[at];
+            if bits.high == u64::MAX || trail.choose(2) == 0 {
+                self.wanted.push(bits);
+                return child;
+            }
+            at += 1;
+        }
     }
 }

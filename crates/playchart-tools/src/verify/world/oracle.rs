@@ -25,7 +25,7 @@ pub(super) enum Site {
     Draw(Place),
     Burn(usize),
     /// Picks a child by weights, and gives one if it is the first.
-    Weigh(Place),
+    Weigh,
     /// Likewise, with no weights to go by.
     Pick(usize),
     /// Gives one if the child at the given position was picked.
@@ -175,8 +175,8 @@ impl<'a> Oracle<'a> {
                 self.note(place, is_sampled);
                 return word;
             }
-            &Site::Weigh(place) => {
-                self.picked = self.draws.child(place, args, trail);
+            Site::Weigh => {
+                self.picked = self.draws.child(args, trail);
                 return (self.picked == 0).into();
             }
             &Site::Pick(children) => {

@@ -16,6 +16,8 @@ pub(super) struct Scales {
     chart: Bound,
     memory: Memory,
     scratch: Scratch,
+    /// In the units of a search.
+    pub work: u64,
 }
 
 impl Scales {
@@ -25,46 +27,37 @@ impl Scales {
         let text = format!("chart Scales {{ {items} initial random {{ {weights} }}; }}");
         let image = playchart_compiler::compile(Origin::text(&text)).expect("a chart had as many children");
         let chart = Bound::new(Arc::new(image));
-        Self { memory: chart.image.memory(), scratch: Scratch::default(), chart }
+        Self { memory: chart.image.memory(), scratch: Scratch::default(), work: 0, chart }
     }
 
-    /// The position of each child that can be picked, with the bits of the draws that pick it.
-    pub fn outcomes(&mut self, weights: &[u64]) -> Vec<(u64, Range)> {
-        for (input, &weight) in self.chart.outline().inputs.iter().zip(weights) {
-            self.chart.write(&mut self.memory, input.slot, weight);
+    /// The position of the child that one draw picks.
+    pub fn pick(&mut self, weights: &[u64], bits: u64) -> u64 {
+        let Self { chart, memory, scratch, work } = self;
+        for (input, &weight) in chart.outline().inputs.iter().zip(weights) {
+            chart.write(memory, input.slot, weight);
         }
-        let (first, last) = (self.pick(0), self.pick(u64::MAX));
-        let mut outcomes = vec![(first, Range::ALL)];
-        self.split(Range::ALL, [first, last], &mut outcomes);
-        outcomes
-    }
-
-    /// Higher bits never pick an earlier child, so halving finds where each child's draws begin.
-    fn split(&mut self, bits: Range, [first, last]: [u64; 2], outcomes: &mut Vec<(u64, Range)>) {
-        if first == last {
-            return;
-        }
-        let middle = bits.low.midpoint(bits.high);
-        if middle == bits.low {
-            outcomes.last_mut().into_iter().for_each(|before| before.1.high = bits.low);
-            return outcomes.push((last, Range { low: bits.high, high: u64::MAX }));
-        }
-        // Bits that draw the same `float` pick the same child.
-        let share = |bits| random::float(&mut giving(bits), 0.0, 1.0).to_word();
-        let picked = match share(middle) {
-            same if same == share(bits.low) => first,
-            same if same == share(bits.high) => last,
-            _ => self.pick(middle),
-        };
-        self.split(Range { high: middle, ..bits }, [first, picked], outcomes);
-        self.split(Range { low: middle, ..bits }, [picked, last], outcomes);
-    }
-
-    fn pick(&mut self, bits: u64) -> u64 {
-        let Self { chart, memory, scratch } = self;
+        *work += 1 + weights.len() as u64 / 16;
         memory.phase = Phase::Unstarted;
         chart.image.seed(memory, giving(bits));
         runtime::start(chart, memory, scratch, &mut ()).expect("a chart with no rules settles");
         chart.read(memory, chart.outline().state(StateId::CHART).cell) - 1
+    }
+
+    /// The child that these bits pick, and the bits from there on that do. Higher bits never pick an earlier child.
+    pub fn share_from(&mut self, weights: &[u64], low: u64) -> (u64, Range) {
+        let child = self.pick(weights, low);
+        if self.pick(weights, u64::MAX) == child {
+            return (child, Range { low, high: u64::MAX });
+        }
+        // Bits that draw the same `float` pick the same child.
+        let float = |bits| random::float(&mut giving(bits), 0.0, 1.0).to_word();
+        let (mut high, mut beyond) = (low, u64::MAX);
+        while beyond - high > 1 {
+            let middle = high.midpoint(beyond);
+            let is_same =
+                float(middle) == float(high) || float(middle) != float(beyond) && self.pick(weights, middle) == child;
+            if is_same { high = middle } else { beyond = middle }
+        }
+        (child, Range { low, high })
     }
 }

@@ -164,8 +164,10 @@ impl<'a, 'm> Stage<'a, 'm> {
         let (model, rule) = (self.tree.model, self.tree.model.rule(scene.rule));
         let mut player = Player::start(&theatre.chart, example, self.fuel.min(FUEL_FOR_ONE_TAKE));
         for &(ref leaf, word) in &example.0 {
-            if let Expr::Var(var) = *leaf {
-                self.give(&mut player, theatre, var, word);
+            match *leaf {
+                Expr::Var(var) => self.give(&mut player, theatre, var, word),
+                Expr::Since(state) if word == 0 => player.visit(state),
+                _ => {}
             }
         }
         scene.place.into_iter().chain([rule.source]).for_each(|state| player.visit(state));
