@@ -43,7 +43,7 @@ impl<T> CrowdGame for Maze<'_, T> {
     }
 
     fn prefetch(&self, index: usize) {
-        prefetch_index::prefetch_index(&*self.bodies, index);
+        branches::prefetch_read_data::<_, 0>(self.bodies.as_ptr().wrapping_add(index));
     }
 }
 

@@ -149,7 +149,7 @@ pub fn run(settings: &Settings, figures: &mut Figures) -> Result<(), String> {
     Race {
         name: "hero",
         unit: ("call", plays.len()),
-        rounds: settings.rounds(60),
+        rounds: settings.rounds(200),
         warm_up: 0,
         wall_time: false,
         contestants,

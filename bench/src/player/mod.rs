@@ -109,7 +109,7 @@ pub fn run(settings: &Settings, with_xstate: bool, figures: &mut Figures) -> Res
             ("Box<dyn State>", playing(boxed::Boxed::new(), events)),
             ("State objects", playing(objects::new(), events)),
         ];
-        Race { name, unit: ("event", count), rounds: settings.rounds(60), warm_up: 0, wall_time: false, contestants }
+        Race { name, unit: ("event", count), rounds: settings.rounds(150), warm_up: 0, wall_time: false, contestants }
             .run(settings, figures)?;
         if with_xstate {
             figures.add(name, "XState 5", xstate::time(&events[..count / 10])?, "ns for each event");
