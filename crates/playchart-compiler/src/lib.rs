@@ -87,9 +87,11 @@ pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
 
 /// Compiles a model for the interpreter. The deepest charts need more stack for this than a thread usually has.
 pub fn assemble(model: &Model) -> Image {
-    let plan = lower::lower(model);
-    let bare = specialize(&plan, Signals::Removed);
-    let mut image = Image::new(plan, &bare);
+    /// The specializer could not afford to look at more statements.
+    const MOST_KEPT: usize = 50_000;
+    let (mut plan, assembler) = lower::lower_and_assemble(model, MOST_KEPT);
+    let bare = specialize(&mut plan, Signals::Removed);
+    let mut image = Image::new(plan, assembler, &bare);
     if cfg!(feature = "sources") {
         image.sources = model.sources.iter().map(|source| (source.shown_path(), source.text().into())).collect();
     }
@@ -115,7 +117,10 @@ pub fn compile_again<T: AsRef<str> + Sync>(sources: &[(T, T)]) -> Result<(Image,
 
 /// Compiles a model for calls with an observer, and no others. That takes much less time than [`compile()`].
 pub fn observable(model: &Model) -> Image {
-    with_deep_stack(|| Image::new(lower::lower(model), &Default::default()))
+    with_deep_stack(|| {
+        let (plan, assembler) = lower::lower_and_assemble(model, 0);
+        Image::new(plan, assembler, &[])
+    })
 }
 
 fn analyze(origin: Origin<'_>) -> Result<Model, Report> {

@@ -128,9 +128,8 @@ operations! {
     Seconds seconds(a: u64) -> f32 = (a as f64 / 1e9) as f32;
     // A deadline against the clock.
     Due due(a: u64, b: u64) -> bool = a <= b.min(NEVER - 1);
-    // How far an age is past a limit; more than any tick if it is short of it.
-    Beyond beyond(a: u64, b: u64) -> u64 = a.wrapping_sub(b);
     IfLater if_later(a: u64, b: u64) -> u64 = core::hint::select_unpredictable(a > b, a, NEVER);
+    UnlessPast unless_past(a: u64, b: u64) -> u64 = core::hint::select_unpredictable(a >= b, a, NEVER);
 }
 
 /// The deadline of a timer that is spent or not set, and of one beyond the end of the clock.

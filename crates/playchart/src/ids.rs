@@ -106,7 +106,9 @@ impl Ids {
             if names.is_empty() { Some(0) } else { names.iter().rev().find_map(|name| Some(finder.find(name)?.0)) }
         });
         for (names, own) in states.keys.iter_mut().zip(&states.own).skip(1) {
-            if let Some(name) = own.map(|own| &outline.state(StateId(own)).name) {
+            if let Some(name) = own.map(|own| &outline.state(StateId(own)).name)
+                && names.last().is_none_or(|latest| latest != name)
+            {
                 names.retain(|earlier| earlier != name);
                 names.push(name.to_string());
             }

@@ -85,7 +85,7 @@ impl Machine {
         host: &mut H,
     ) -> Result<Outcome, Fault> {
         self.run(host, |chart, memory, scratch, host| {
-            runtime::send((chart, chart.needs()), memory, scratch, host, event, |words| fill(chart.outline(), words))
+            runtime::lone::send(chart, memory, scratch, host, event, |words| fill(chart.outline(), words))
         })
     }
 
@@ -95,7 +95,7 @@ impl Machine {
     /// As for `start`, or if too many events are held, or the tick holds too many deadlines.
     #[inline]
     pub fn tick<H: Host + ?Sized>(&mut self, dt: Duration, host: &mut H) -> Result<(), Fault> {
-        self.run(host, |chart, memory, scratch, host| runtime::tick(chart, memory, scratch, host, dt.to_word()))
+        self.run(host, |chart, memory, scratch, host| runtime::lone::tick(chart, memory, scratch, host, dt.to_word()))
     }
 
     /// Moves to a state whatever is locked, and settles.

@@ -161,7 +161,8 @@ impl Printer<'_> {
 
     fn plays_impl(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let arms = joined(
-            self.program
+            self.plan
+                .program
                 .entries
                 .iter()
                 .map(|(entry, id)| format!("Entry::{entry:?} => p{id}(argument, data, work, game),")),

@@ -6,11 +6,13 @@ mod live;
 mod names;
 mod outline;
 mod procs;
+mod switch;
 
+use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 
-use playchart_core::plan::{Plan, Program};
+use playchart_core::plan::Plan;
 
 use crate::diagnostic::{Errors, Report};
 use crate::model::Model;
@@ -43,10 +45,9 @@ pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
         if !errors.is_empty() {
             return Err(errors.into_report(model.sources));
         }
-        let plan = lower::lower(&model);
-        let items =
-            Printer { origin, model: &model, names: &names, program: &specialize(&plan, Signals::Kept), plan: &plan }
-                .to_string();
+        let mut plan = lower::lower(&model);
+        plan.program.entries = specialize(&mut plan, Signals::Kept);
+        let items = Printer { origin, model: &model, names: &names, plan: &plan, searches: Cell::new(0) }.to_string();
         let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
         Ok(Generated { chart: model.states[0].name.text.clone(), names, items, files })
     })
@@ -57,7 +58,8 @@ struct Printer<'a> {
     model: &'a Model,
     names: &'a Names,
     plan: &'a Plan,
-    program: &'a Program,
+    /// How many switches have become searches, each with a label of its own.
+    searches: Cell<u32>,
 }
 
 impl fmt::Display for Printer<'_> {

@@ -36,21 +36,21 @@ pub(super) fn literal(kind: Kind, word: u64) -> String {
     }
 }
 
-fn pattern(Range { low, high }: Range) -> String {
+pub(super) fn pattern(Range { low, high }: Range) -> String {
     if low == high { low.to_string() } else { format!("{low}..={high}") }
 }
 
 impl Printer<'_> {
     /// Then one function is faster than two, and hardly larger.
-    fn offers_only_in_send(&self) -> bool {
+    pub(super) fn offers_only_in_send(&self) -> bool {
         !self.plan.needs.queue && !self.plan.needs.held
     }
 
     /// Whether a settle is only a few polled rules.
     pub(super) fn inlines_poll(&self) -> bool {
         let mut statements = 0;
-        for &(_, id) in self.program.entries.iter().filter(|entry| entry.0 == Entry::Poll) {
-            self.program.procs[id as usize]
+        for &(_, id) in self.plan.program.entries.iter().filter(|entry| entry.0 == Entry::Poll) {
+            self.plan.program.procs[id as usize]
                 .each_stmt(&mut |stmt| statements += usize::from(!matches!(stmt, Stmt::Signal(_))));
         }
         self.offers_only_in_send() && statements <= MOST_INLINED_STATEMENTS
@@ -63,9 +63,9 @@ impl Printer<'_> {
             _ => false,
         };
         let inlined: Vec<_> =
-            self.program.entries.iter().filter(|entry| is_inlined(entry.0)).map(|entry| entry.1).collect();
-        for id in self.program.callees_first() {
-            let proc = &self.program.procs[id as usize];
+            self.plan.program.entries.iter().filter(|entry| is_inlined(entry.0)).map(|entry| entry.1).collect();
+        for id in self.plan.program.callees_first(&self.plan.program.entries) {
+            let proc = &self.plan.program.procs[id as usize];
             let inline = if inlined.contains(&id) { "inline(always)" } else { "inline" };
             writeln!(out, "#[{inline}]")?;
             writeln!(
@@ -81,11 +81,11 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn block(&self, out: &mut Formatter<'_>, body: &[Stmt]) -> fmt::Result {
+    pub(super) fn block(&self, out: &mut Formatter<'_>, body: &[Stmt]) -> fmt::Result {
         body.iter().try_for_each(|stmt| self.stmt(out, stmt))
     }
 
-    fn braced(&self, out: &mut Formatter<'_>, head: &str, body: &[Stmt]) -> fmt::Result {
+    pub(super) fn braced(&self, out: &mut Formatter<'_>, head: &str, body: &[Stmt]) -> fmt::Result {
         writeln!(out, "{head} {{")?;
         self.block(out, body)?;
         writeln!(out, "}}")
@@ -102,12 +102,7 @@ impl Printer<'_> {
                 self.braced(out, &format!("if {}", self.value(condition)), then)?;
                 if otherwise.is_empty() { Ok(()) } else { self.braced(out, "else", otherwise) }
             }
-            Stmt::Switch(place, arms, otherwise) => {
-                writeln!(out, "match {} {{", self.place(*place))?;
-                arms.iter().try_for_each(|(range, body)| self.braced(out, &format!("{} =>", pattern(*range)), body))?;
-                self.braced(out, "_ =>", otherwise)?;
-                writeln!(out, "}}")
-            }
+            Stmt::Switch(place, arms, otherwise) => self.switch(out, *place, arms, otherwise),
             Stmt::While(condition, body) => self.braced(out, &format!("while {}", self.value(condition)), body),
             Stmt::Block(label, body) => self.braced(out, &format!("'b{label}:"), body),
             Stmt::Break(label) => writeln!(out, "break 'b{label};"),
@@ -137,7 +132,7 @@ impl Printer<'_> {
         }
     }
 
-    fn place(&self, place: Place) -> String {
+    pub(super) fn place(&self, place: Place) -> String {
         match place {
             Place::Local(local) => format!("l{local}"),
             Place::Slot(slot) if self.plan.slots[slot.index()].life == Life::Step => format!("work.s{}", slot.0),

@@ -19,12 +19,16 @@ impl Lowering<'_> {
         let none = || vec![give(Expr::word(Verdict::NONE.0))];
         let choose = |lowering: &mut Self, event| vec![give(lowering.ask(Job::Choose(event), Expr::word(0)))];
         let Some(table) = self.events_by_leaf() else { return self.by_event(none(), choose) };
+        let (cell, mut low) = (Place::Slot(self.layout.of(StateId::CHART).cell), 0);
+        // The cell holds one of these leaves. So each row takes the values below its own too, and the last needs no test.
         let mut row = |(leaf, events): (StateId, Vec<EventId>)| {
-            let cells = events.into_iter().map(|event| (event.0, choose(self, event)));
-            (Range::only(leaf.0.into()), vec![by_argument(cells, none())])
+            let (leaf, cells) = (leaf.0.into(), events.into_iter().map(|event| (event.0, choose(self, event))));
+            let range = Range { low: std::mem::replace(&mut low, leaf + 1), high: leaf };
+            (range, vec![Stmt::Assume(cell, Range::only(leaf)), by_argument(cells, none())])
         };
-        let rows = table.into_iter().map(&mut row).collect();
-        vec![Stmt::Switch(Place::Slot(self.layout.of(StateId::CHART).cell), rows, none())]
+        let mut rows: Vec<_> = table.into_iter().map(&mut row).collect();
+        let last = rows.pop().map(|(_, body)| body);
+        vec![Stmt::Switch(cell, rows, last.unwrap_or_default())]
     }
 
     /// For each value that the chart's own cell can have between steps, the events that may get an answer then.

@@ -123,8 +123,8 @@ impl Lowering<'_> {
             Initial::First => vec![first],
             Initial::States(_) => vec![aim_at(self.routes.initial[&id])],
             Initial::History(history) => self.recall(id, *history, steered).into_iter().chain([first]).collect(),
-            Initial::Best(ty, scores) => self.best(*ty, scores),
-            Initial::Random(weights) => self.draw(weights),
+            Initial::Best(ty, scores) => self.best(id, *ty, scores),
+            Initial::Random(weights) => self.draw(id, weights),
         }
     }
 
@@ -144,8 +144,8 @@ impl Lowering<'_> {
         )]
     }
 
-    fn best(&mut self, ty: Type, scores: &[(StateId, model::Expr)]) -> Vec<Stmt> {
-        let [highest, next] = [(); 2].map(|()| self.layout.temporary(kind_of(ty)));
+    fn best(&mut self, state: StateId, ty: Type, scores: &[(StateId, model::Expr)]) -> Vec<Stmt> {
+        let [highest, next] = [0, 1].map(|at| self.layout.scales[&state][at]);
         let greater = if ty == Type::Float { Op::FloatGt } else { Op::IntGt };
         // No score is below this, and a NaN is never above it.
         let least = if ty == Type::Float { f32::NEG_INFINITY.to_word() } else { i32::MIN.to_word() };
@@ -161,13 +161,13 @@ impl Lowering<'_> {
     }
 
     /// Lays the weights end to end, draws one point, and takes the last child with some weight that starts by then.
-    fn draw(&mut self, weights: &[(StateId, model::Expr)]) -> Vec<Stmt> {
-        let [sum, point] = [(); 2].map(|()| self.layout.temporary(Kind::Float));
+    fn draw(&mut self, state: StateId, weights: &[(StateId, model::Expr)]) -> Vec<Stmt> {
+        let [sum, point] = [0, 1].map(|at| self.layout.scales[&state][at]);
         let add = |weight| set(sum, read(sum).with(Op::FloatAdd, read(weight)));
         let (mut weigh, mut pick) =
             (vec![set(sum, float(0.0))], vec![set(sum, float(0.0)), aim_at(plain(weights[0].0))]);
-        for (child, value) in weights {
-            let weight = self.layout.temporary(Kind::Float);
+        for ((child, value), at) in weights.iter().zip(2..) {
+            let weight = self.layout.scales[&state][at];
             let value = self.value(value).with(Op::FloatMax, float(0.0)).with(Op::FloatMin, float(HEAVIEST));
             weigh.extend([set(weight, value), add(weight)]);
             let reached = [read(weight).with(Op::FloatGt, float(0.0)), read(sum).with(Op::FloatLe, read(point))];

@@ -22,7 +22,7 @@ pub(super) const IN_ORDER: [Entry; Entry::COUNT] = {
         Poll,
         Update,
         Deadline,
-        Stirred,
+        Stirring,
         Restless,
         Choose,
         Hear,
@@ -71,7 +71,7 @@ impl Lowering<'_> {
     pub(super) fn is_needed(&self, entry: Entry) -> bool {
         let needs = &self.layout.needs;
         match entry {
-            Entry::Choose | Entry::Restless | Entry::Stirred | Entry::Start | Entry::Stop | Entry::Goto => true,
+            Entry::Choose | Entry::Restless | Entry::Stirring | Entry::Start | Entry::Stop | Entry::Goto => true,
             Entry::ExitHook | Entry::FirstValue | Entry::TimerLength | Entry::Fill | Entry::Join => true,
             Entry::Poll => needs.polls,
             Entry::Update => self.layout.of(StateId::CHART).has_updates,
@@ -90,7 +90,7 @@ impl Lowering<'_> {
             Entry::Poll => self.choose(None),
             Entry::Update => self.update(),
             Entry::Restless => self.restless(),
-            Entry::Stirred => self.stirred(),
+            Entry::Stirring => self.stirring(),
             Entry::Deadline => self.first_deadline(),
             Entry::Choose => self.dispatch(),
             Entry::Hear => [zero(), self.by_event(Vec::new(), Self::hear)].concat(),

@@ -4,6 +4,8 @@
 //! this state active" is one comparison of a cell with a range. A stack of suspended children is a linked list through
 //! slots; a suspended parent keeps the child that was active on top of its own.
 
+use std::collections::HashMap;
+
 use playchart_core::outline::{Kept, SlotId, StateId};
 use playchart_core::plan::{self, Kind, Life, Place, Plan, Program, Range, Slot};
 use playchart_core::runtime::Needs;
@@ -43,7 +45,7 @@ pub(super) struct RuleSlots {
 
 #[derive(Default)]
 pub(super) struct Layout {
-    slots: Vec<Slot>,
+    pub slots: Vec<Slot>,
     pub needs: Needs,
     pub states: Vec<StateSlots>,
     pub rules: Vec<RuleSlots>,
@@ -53,6 +55,8 @@ pub(super) struct Layout {
     pub vars: Vec<SlotId>,
     /// Where a move's argument for a variable waits while states exit.
     pub arguments: Vec<Option<SlotId>>,
+    /// For each state with a `best` or `random` initial: two slots to work in, then one for each weight.
+    pub scales: HashMap<StateId, Vec<SlotId>>,
     pub generator: Option<SlotId>,
     /// Whether a tick can stop on its way.
     pub has_deadlines: bool,
@@ -169,10 +173,12 @@ impl Layout {
             clock: self.has_deadlines || uses.iter().any(|uses| uses.time || uses.since),
             timers,
             polls,
+            stirs: false,
             listens: model.rules.iter().any(|rule| rule.listens),
             asks: rest::asks(model, polls, held),
             queue,
             held,
+            buffers,
             choice: false,
             finishes: model.states[0].children.iter().any(|&child| model.state(child).kind == StateKind::Final),
             snap: model.counts_frames.then_some(model.frame),
@@ -219,6 +225,13 @@ impl Layout {
             has_updates: has_update,
         };
         self.states.push(slots);
+        let (kind, count) = match &state.initial {
+            Initial::Best(ty, _) => (kind_of(*ty), 2),
+            Initial::Random(weights) => (Kind::Float, 2 + weights.len()),
+            _ => return,
+        };
+        let scales = (0..count).map(|_| self.temporary(kind)).collect();
+        self.scales.insert(id, scales);
     }
 
     fn add(&mut self, kind: Kind, life: Life, initial: u64) -> SlotId {
@@ -240,7 +253,7 @@ impl Layout {
         needed.then(|| self.add(Kind::Bool, Life::Run, 0))
     }
 
-    pub fn temporary(&mut self, kind: Kind) -> SlotId {
+    fn temporary(&mut self, kind: Kind) -> SlotId {
         self.add(kind, Life::Step, 0)
     }
 

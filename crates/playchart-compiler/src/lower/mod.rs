@@ -18,8 +18,7 @@ mod step;
 mod values;
 mod visit;
 
-use std::collections::HashMap;
-
+use playchart_core::interpreter::Assembler;
 use playchart_core::outline::{EventId, Outline, RuleId, StateId};
 use playchart_core::plan::{Expr, Label, Local, Plan, Proc, ProcId, Program, Stmt};
 use playchart_core::runtime::Entry;
@@ -32,23 +31,20 @@ use step::Probe;
 pub(crate) use values::kind_of;
 
 /// Works a model out into its plan.
+#[cfg(feature = "generate")]
 pub fn lower(model: &Model) -> Plan {
-    let mut lowering = Lowering {
-        model,
-        layout: Layout::new(model),
-        routes: Routes::new(model),
-        by_event: entries::index_by_event(model),
-        ids: HashMap::new(),
-        wanted: Vec::new(),
-        locals: 0,
-        labels: 0,
-        rivals: Vec::new(),
-        legs: Vec::new(),
-    };
-    let program = lowering.program();
-    let Lowering { mut layout, rivals, .. } = lowering;
-    layout.needs.choice = !rivals.is_empty();
-    layout.into_plan(model, program)
+    Lowering::new(model).plan(usize::MAX, |_, _| {})
+}
+
+/// The same, and assembles each procedure as soon as it can be.
+///
+/// Only the first `most_kept` statements stay in the plan. A large chart's would take ten times the memory of its
+/// bytecode, and each walk through them would miss the cache.
+pub fn lower_and_assemble(model: &Model, most_kept: usize) -> (Plan, Assembler) {
+    let lowering = Lowering::new(model);
+    let Layout { needs, slots, generator, .. } = &lowering.layout;
+    let mut assembler = Assembler::new(needs, slots.len(), *generator);
+    (lowering.plan(most_kept, |id, proc| assembler.add(id, proc)), assembler)
 }
 
 /// The outline that a model's plan would have.
@@ -57,7 +53,7 @@ pub fn outline(model: &Model) -> Outline {
 }
 
 /// A procedure, named by what it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Job {
     Entry(Entry),
     /// Chooses rules for one event.
@@ -98,14 +94,48 @@ enum Job {
     Since(StateId),
 }
 
+impl Job {
+    /// Its kind and the index of its subject. Neighbouring states get neighbouring keys, which a hash would scatter.
+    fn key(self) -> (usize, usize) {
+        let probes = |first: usize, probe: Probe| 20 + first * Probe::COUNT + probe as usize;
+        match self {
+            Self::Entry(entry) => (0, entry as usize),
+            Self::Choose(event) => (1, event.index()),
+            Self::Take(rule) => (2, rule.index()),
+            Self::Prepare(rule) => (3, rule.index()),
+            Self::Block(rule) => (4, rule.index()),
+            Self::Enter(state) => (5, state.index()),
+            Self::Arrive(state) => (6, state.index()),
+            Self::Fill(state) => (7, state.index()),
+            Self::Exit(state) => (8, state.index()),
+            Self::Suspend(state) => (9, state.index()),
+            Self::Resume(state) => (10, state.index()),
+            Self::Abandon(state) => (11, state.index()),
+            Self::ExitChild(state) => (12, state.index()),
+            Self::SuspendChild(state) => (13, state.index()),
+            Self::ResumeChild(state) => (14, state.index()),
+            Self::AbandonChild(state) => (15, state.index()),
+            Self::ClearWay(state) => (16, state.index()),
+            Self::MakeRoom(state) => (17, state.index()),
+            Self::Done(state) => (18, state.index()),
+            Self::Since(state) => (19, state.index()),
+            Self::ProbeWay(probe, state) => (probes(0, probe), state.index()),
+            Self::ProbeState(probe, state) => (probes(1, probe), state.index()),
+            Self::ProbeInside(probe, state) => (probes(2, probe), state.index()),
+            Self::Hook(kind, state) => (20 + 3 * Probe::COUNT + kind as usize, state.index()),
+        }
+    }
+}
+
 struct Lowering<'a> {
     model: &'a Model,
     layout: Layout,
     routes: Routes,
     by_event: Vec<entries::EventUsers>,
-    ids: HashMap<Job, ProcId>,
-    /// Every job that is called, by id. Bodies are written in this order, which spares a deep recursion.
-    wanted: Vec<Job>,
+    /// By [`Job::key`].
+    ids: Vec<Vec<Option<ProcId>>>,
+    /// Every job that is called, by id, until its procedure is written.
+    wanted: Vec<Option<Job>>,
     /// How many locals and labels the procedure in hand has.
     locals: u32,
     labels: u32,
@@ -115,20 +145,68 @@ struct Lowering<'a> {
     legs: Vec<Leg>,
 }
 
-impl Lowering<'_> {
-    fn program(&mut self) -> Program {
+/// The work on one procedure, before and after that on all that it calls.
+enum Task {
+    Write(ProcId),
+    Finish { id: ProcId, is_kept: bool },
+}
+
+impl<'a> Lowering<'a> {
+    fn new(model: &'a Model) -> Self {
+        Self {
+            model,
+            layout: Layout::new(model),
+            routes: Routes::new(model),
+            by_event: entries::index_by_event(model),
+            ids: Vec::new(),
+            wanted: Vec::new(),
+            locals: 0,
+            labels: 0,
+            rivals: Vec::new(),
+            legs: Vec::new(),
+        }
+    }
+
+    /// Writes the procedures depth first, and shows each to `finished` after all that it calls. Those for whose
+    /// statements there is no `room` are then emptied.
+    fn plan(mut self, mut room: usize, mut finished: impl FnMut(ProcId, &Proc)) -> Plan {
         let mut program = Program::default();
         for entry in entries::IN_ORDER {
-            if self.is_needed(entry) {
-                program.entries.push((entry, self.id(Job::Entry(entry))));
-            }
-            while let Some(&job) = self.wanted.get(program.procs.len()) {
-                (self.locals, self.labels) = (2, 0);
-                let body = self.body(job);
-                program.procs.push(Proc::new(self.locals, body));
+            let root = self.is_needed(entry).then(|| self.id(Job::Entry(entry)));
+            program.entries.extend(root.map(|root| (entry, root)));
+            let mut pending = Vec::from_iter(root.map(Task::Write));
+            while let Some(task) = pending.pop() {
+                match task {
+                    Task::Write(id) => {
+                        let Some(job) = self.wanted[id as usize].take() else { continue };
+                        let proc = self.proc(job);
+                        let is_kept = proc.size <= room;
+                        room = room.saturating_sub(proc.size);
+                        pending.push(Task::Finish { id, is_kept });
+                        pending.extend(proc.callees.iter().rev().copied().map(Task::Write));
+                        program.procs.resize_with(self.wanted.len(), Proc::default);
+                        program.procs[id as usize] = proc;
+                    }
+                    Task::Finish { id, is_kept } => {
+                        let moves = program.moves_with_callees(&program.procs[id as usize]);
+                        let proc = &mut program.procs[id as usize];
+                        proc.moves = moves;
+                        finished(id, proc);
+                        if !is_kept {
+                            proc.empty_out();
+                        }
+                    }
+                }
             }
         }
-        program
+        self.layout.needs.choice = !self.rivals.is_empty();
+        self.layout.into_plan(self.model, program)
+    }
+
+    fn proc(&mut self, job: Job) -> Proc {
+        (self.locals, self.labels) = (2, 0);
+        let body = self.body(job);
+        Proc::new(self.locals, body, &self.layout.slots)
     }
 
     fn body(&mut self, job: Job) -> Vec<Stmt> {
@@ -161,8 +239,12 @@ impl Lowering<'_> {
     }
 
     fn id(&mut self, job: Job) -> ProcId {
-        *self.ids.entry(job).or_insert_with(|| {
-            self.wanted.push(job);
+        let (kind, subject) = job.key();
+        self.ids.resize(self.ids.len().max(kind + 1), Vec::new());
+        let ids = &mut self.ids[kind];
+        ids.resize(ids.len().max(subject + 1), None);
+        *ids[subject].get_or_insert_with(|| {
+            self.wanted.push(Some(job));
             self.wanted.len() as ProcId - 1
         })
     }

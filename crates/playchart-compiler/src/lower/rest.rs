@@ -1,15 +1,15 @@
 //! Finds when the passing of time alone can matter to a machine that has settled.
 
-use playchart_core::ops::Op;
-use playchart_core::outline::{SlotId, StateId};
-use playchart_core::plan::{self, ARGUMENT};
+use playchart_core::ops::{NEVER, Op};
+use playchart_core::outline::SlotId;
+use playchart_core::plan::{self, ARGUMENT, Label, RESULT};
 
 use super::Lowering;
-use super::code::{argument, give, is_set, only_if, read};
+use super::code::{give, is_set, only_if, read, read_local};
 use super::visit::Node;
 use crate::model::{Expr, HookKind, Model, Rule, State, Stmt};
 
-/// Up to this many thresholds are simply all tested in every tick, which is quicker than asking which states are active.
+/// Up to this many thresholds are simply all tested, which is quicker than asking which states are active.
 const FEW_THRESHOLDS: usize = 8;
 
 /// How a condition can change with no step, no input and no deadline.
@@ -86,29 +86,40 @@ impl Lowering<'_> {
     }
 
     pub(super) fn restless(&mut self) -> Vec<plan::Stmt> {
-        let check = |state: &State| match self.drift(state, false).exists() || state.has_hook(HookKind::Update) {
-            true => Some(plan::Expr::boolean(true)),
-            false => (self.layout.needs.held && self.drift(state, true).exists()).then(|| is_set(ARGUMENT)),
+        let model = self.model;
+        let always = spread(model, |state| self.drift(state, false).exists() || state.has_hook(HookKind::Update));
+        let found = self.label();
+        let yes = vec![give(plan::Expr::word(1)), plan::Stmt::Break(found)];
+        let check = |(state, always): (&State, bool)| match always {
+            true => yes.clone(),
+            false if self.layout.needs.held && self.drift(state, true).exists() => {
+                vec![only_if(is_set(ARGUMENT), yes.clone())]
+            }
+            false => Vec::new(),
         };
-        self.any_active(self.model.states.iter().map(check).collect())
+        self.ask_active(0, found, model.states.iter().zip(always).map(check).collect())
     }
 
-    pub(super) fn stirred(&mut self) -> Vec<plan::Stmt> {
-        let mut drifts: Vec<_> =
-            self.model.states.iter().map(|state| self.drift(state, self.layout.needs.held)).collect();
-        if drifts.iter().map(|drift| drift.thresholds.len()).sum::<usize>() <= FEW_THRESHOLDS {
+    pub(super) fn stirring(&mut self) -> Vec<plan::Stmt> {
+        let (model, holds) = (self.model, self.layout.needs.held);
+        let always = spread(model, |state| self.drift(state, holds).any_time || update_changes_machine(state));
+        let mut thresholds: Vec<_> = model.states.iter().map(|state| self.drift(state, holds).thresholds).collect();
+        if thresholds.iter().map(Vec::len).sum::<usize>() <= FEW_THRESHOLDS {
             // One of a state that is not active only causes a settle that finds nothing.
-            drifts[0].thresholds = drifts.iter_mut().flat_map(|drift| std::mem::take(&mut drift.thresholds)).collect();
+            thresholds[0] = thresholds.iter_mut().flat_map(std::mem::take).collect();
         }
-        let check = |(state, drift): (&State, Drift)| match drift.any_time || update_changes_machine(state) {
-            true => Some(plan::Expr::boolean(true)),
-            false => self.any_passed(&drift.thresholds),
+        let found = self.label();
+        let check = |(thresholds, always): (&Vec<_>, bool)| match always {
+            true => vec![give(plan::Expr::word(0)), plan::Stmt::Break(found)],
+            false => self.keep_earliest(thresholds),
         };
-        self.any_active(self.model.states.iter().zip(drifts).map(check).collect())
+        let body = self.ask_active(NEVER, found, thresholds.iter().zip(always).map(check).collect());
+        self.layout.needs.stirs = !body.is_empty();
+        body
     }
 
-    /// Whether some age was at its limit during the tick whose length is the argument.
-    fn any_passed(&self, thresholds: &[(Expr, u64)]) -> Option<plan::Expr> {
+    /// Lowers the result to the moment at which each age is at its limit, unless that has gone by.
+    fn keep_earliest(&self, thresholds: &[(Expr, u64)]) -> Vec<plan::Stmt> {
         let origin = |age: &Expr| match *age {
             Expr::Time(state) => self.layout.of(state).kept.entered,
             Expr::Since(state) => self.layout.of(state).kept.left,
@@ -118,32 +129,34 @@ impl Lowering<'_> {
             thresholds.iter().filter_map(|(age, limit)| Some((origin(age)?, *limit))).collect();
         marks.sort_unstable();
         marks.dedup();
-        let passed = |(origin, limit)| {
-            let age = plan::Expr::Now.with(Op::WordSub, read(origin));
-            age.with(Op::Beyond, plan::Expr::word(limit)).with(Op::WordLe, argument())
+        let keep = |(origin, limit)| {
+            let moment = read(origin).with(Op::WordAdd, plan::Expr::word(limit));
+            give(moment.with(Op::UnlessPast, plan::Expr::Now).with(Op::WordMin, read_local(RESULT)))
         };
-        (!marks.is_empty()).then(|| plan::Expr::Any(marks.into_iter().map(passed).collect()))
+        marks.into_iter().map(keep).collect()
     }
 
-    /// Gives one if the check of some active state is true. There is no code at all if no state has one.
-    fn any_active(&mut self, mut checks: Vec<Option<plan::Expr>>) -> Vec<plan::Stmt> {
-        let (model, found, always) = (self.model, self.label(), Some(plan::Expr::boolean(true)));
-        // Where it holds whichever children are active, the code need not look at them.
-        for (id, state) in model.each_state().rev().filter(|(_, state)| !state.children.is_empty()) {
-            let mut children = state.children.iter().map(|child| checks[child.index()] == always);
-            if if model.is_parallel(id) { children.any(|holds| holds) } else { children.all(|holds| holds) } {
-                checks[id.index()] = always.clone();
-            }
-        }
-        let states: Vec<_> = model.each_state().map(|(id, _)| id).filter(|id| checks[id.index()].is_some()).collect();
+    /// Runs the code of each active state, which may change the result from `first` and break to `end`. There is no
+    /// code at all if no state has any.
+    fn ask_active(&mut self, first: u64, end: Label, mut code: Vec<Vec<plan::Stmt>>) -> Vec<plan::Stmt> {
+        let states: Vec<_> =
+            self.model.each_state().map(|(id, _)| id).filter(|id| !code[id.index()].is_empty()).collect();
         if states.is_empty() {
             return Vec::new();
         }
-        let yes = vec![give(plan::Expr::word(1)), plan::Stmt::Break(found)];
-        let mut check =
-            |_: &mut Self, id: StateId| Vec::from_iter(checks[id.index()].take().map(|it| only_if(it, yes.clone())));
-        let mut body = self.visit(&Node::tree(model, states), &mut check);
-        body.push(give(plan::Expr::word(0)));
-        vec![plan::Stmt::Block(found, body)]
+        let body = self.visit(&Node::tree(self.model, states), &mut |_, id| std::mem::take(&mut code[id.index()]));
+        vec![give(plan::Expr::word(first)), plan::Stmt::Block(end, body)]
     }
+}
+
+/// For each state, whether it passes the test or is never active without a state inside that does. The code for such a
+/// state need not look at its children.
+fn spread(model: &Model, test: impl Fn(&State) -> bool) -> Vec<bool> {
+    let mut passed: Vec<_> = model.states.iter().map(test).collect();
+    for (id, state) in model.each_state().rev().filter(|(_, state)| !state.children.is_empty()) {
+        let mut children = state.children.iter().map(|child| passed[child.index()]);
+        let inside = if model.is_parallel(id) { children.any(|it| it) } else { children.all(|it| it) };
+        passed[id.index()] |= inside;
+    }
+    passed
 }

@@ -14,7 +14,7 @@ use crate::model::{HookKind, Trigger};
 const MOST_ASSUMED_REGIONS: usize = 4;
 
 /// A look at the states that a move would leave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Probe {
     /// Gives the outermost of them.
     Outermost,
@@ -24,6 +24,10 @@ pub(super) enum Probe {
     Lock,
     /// Runs the `update` of each that has been active for some of this tick.
     OwedUpdates,
+}
+
+impl Probe {
+    pub const COUNT: usize = Self::OwedUpdates as usize + 1;
 }
 
 impl Lowering<'_> {

@@ -46,8 +46,7 @@ impl Specializer<'_> {
             ),
             // A call inside a value only reads, so it costs no facts.
             Expr::Call(callee, argument) => {
-                self.request(*callee);
-                Expr::Call(*callee, Box::new(self.fold(argument, frame, facts)?))
+                Expr::Call(self.request(*callee), Box::new(self.fold(argument, frame, facts)?))
             }
         })
     }

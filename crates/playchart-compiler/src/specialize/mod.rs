@@ -8,9 +8,7 @@ mod facts;
 mod fold;
 mod prune;
 
-use std::collections::VecDeque;
-
-use playchart_core::plan::{ARGUMENT, Expr, Label, Local, Place, Plan, Proc, ProcId, Program, RESULT, Range, Stmt};
+use playchart_core::plan::{ARGUMENT, Entries, Expr, Label, Local, Place, Plan, Proc, ProcId, RESULT, Range, Stmt};
 use playchart_core::runtime::Entry;
 
 use facts::{Facts, join};
@@ -28,53 +26,42 @@ pub enum Signals {
     /// It does; generated code leaves removing them to the Rust compiler.
     #[cfg(feature = "generate")]
     Kept,
-    /// It does not.
+    /// It need not. The general procedures that it still calls do, to no one.
     Removed,
 }
 
-/// A program that does what the plan's does, in fewer steps. Its procedures keep their ids.
-pub fn specialize(plan: &Plan, signals: Signals) -> Program {
-    let size: usize = plan.program.procs.iter().map(|proc| proc.size).sum();
+/// Adds procedures to the plan that do what its own do in fewer steps, and gives the entries that lead to them.
+pub fn specialize(plan: &mut Plan, signals: Signals) -> Entries {
+    let general = &plan.program.procs;
     let mut specializer = Specializer {
         plan,
         signals,
-        requested: vec![false; plan.program.procs.len()],
-        movers: find_movers(plan),
-        pending: VecDeque::new(),
-        budget: BASE_BUDGET + size / 2,
+        copies: vec![None; general.len()],
+        originals: Vec::new(),
+        budget: BASE_BUDGET + general.iter().filter(|proc| proc.is_whole()).map(|proc| proc.size).sum::<usize>() / 2,
         fuel: None,
         locals: 0,
         labels: 0,
     };
-    let mut program = Program { procs: vec![Proc::default(); plan.program.procs.len()], entries: Vec::new() };
+    let (mut added, mut entries) = (Vec::new(), Entries::new());
     for &(entry, root) in &plan.program.entries {
         if matches!(entry, Entry::Start | Entry::Stop | Entry::Goto) {
             // These are rare and come last, so they and whatever only they call stay general and small.
             specializer.budget = 0;
         }
-        specializer.request(root);
-        while let Some(id) = specializer.pending.pop_front() {
-            program.procs[id as usize] = specializer.proc(&plan.program.procs[id as usize]);
+        let root = specializer.request(root);
+        while let Some(&id) = specializer.originals.get(added.len()) {
+            added.push(specializer.proc(&general[id as usize]));
         }
-        program.entries.extend((!program.procs[root as usize].body.is_empty()).then_some((entry, root)));
+        let proc = general.get(root as usize).unwrap_or_else(|| &added[root as usize - general.len()]);
+        entries.extend((proc.size > 0).then_some((entry, root)));
     }
-    program
+    plan.program.procs.extend(added);
+    entries
 }
 
-/// For each procedure, whether it or something that it calls stores a state in a slot.
-fn find_movers(plan: &Plan) -> Vec<bool> {
-    let mut movers = vec![false; plan.program.procs.len()];
-    for id in plan.program.callees_first() {
-        let proc = &plan.program.procs[id as usize];
-        let mut moves = proc.callees.iter().any(|&callee| movers[callee as usize]);
-        if !moves {
-            proc.each_stmt(&mut |stmt| {
-                moves |= matches!(stmt, Stmt::Set(Place::Slot(slot), _) if plan.slots[slot.index()].holds_state)
-            });
-        }
-        movers[id as usize] = moves;
-    }
-    movers
+fn is_moved(place: Place, moves: u64) -> bool {
+    matches!(place, Place::Slot(slot) if moves & slot.bit() != 0)
 }
 
 /// The call that is being inlined has used up its fuel.
@@ -108,9 +95,10 @@ struct Path {
 struct Specializer<'a> {
     plan: &'a Plan,
     signals: Signals,
-    movers: Vec<bool>,
-    requested: Vec<bool>,
-    pending: VecDeque<ProcId>,
+    /// For each general procedure, the id of its copy.
+    copies: Vec<Option<ProcId>>,
+    /// For each copy, its general procedure.
+    originals: Vec<ProcId>,
     budget: usize,
     /// What is left for the outermost call that is being inlined, if one is.
     fuel: Option<usize>,
@@ -119,10 +107,16 @@ struct Specializer<'a> {
 }
 
 impl Specializer<'_> {
-    fn request(&mut self, id: ProcId) {
-        if !std::mem::replace(&mut self.requested[id as usize], true) {
-            self.pending.push_back(id);
+    /// The procedure to call in place of a general one.
+    fn request(&mut self, id: ProcId) -> ProcId {
+        let copy = &mut self.copies[id as usize];
+        // A copy with nothing inlined would hardly be faster.
+        let is_worth_it = self.budget > 0 || self.signals != Signals::Removed;
+        if copy.is_none() && is_worth_it && self.plan.program.procs[id as usize].is_whole() {
+            *copy = Some((self.plan.program.procs.len() + self.originals.len()) as ProcId);
+            self.originals.push(id);
         }
+        copy.unwrap_or(id)
     }
 
     fn proc(&mut self, proc: &Proc) -> Proc {
@@ -290,12 +284,14 @@ impl Specializer<'_> {
         if self.fold(condition, frame, facts)?.constant() == Some(0) {
             return Ok(None);
         }
+        let turn = Proc::new(0, body.to_vec(), &self.plan.slots);
+        let moves = self.plan.program.moves_with_callees(&turn);
         // Loops unwind stacks, which are nearly always empty, so nothing is inlined in one.
         let saved = (self.fuel.take(), std::mem::take(&mut self.budget));
         let condition = self.fold(condition, frame, &Facts::default())?;
         let body = self.branch(body, frame, Facts::default())?.body;
         (self.fuel, self.budget) = saved;
-        facts.retain(|place| matches!(place, Place::Local(_)));
+        facts.retain(|place| !is_moved(place, moves));
         facts.assume(&condition, false);
         Ok(Some(Stmt::While(condition, body)))
     }
@@ -310,12 +306,13 @@ impl Specializer<'_> {
         path: &mut Path,
     ) -> Result<(), TooBig> {
         let argument = self.fold(argument, frame, &facts)?;
-        let (moves, proc) = (self.movers[callee as usize], &self.plan.program.procs[callee as usize]);
-        let is_long_block = !moves && !proc.returns && proc.size > LONG_BLOCK;
-        if !is_long_block && self.fuel.is_some() {
+        let proc = &self.plan.program.procs[callee as usize];
+        let is_long_block = proc.moves == 0 && !proc.returns && proc.size > LONG_BLOCK;
+        let may_inline = proc.is_whole() && !is_long_block;
+        if may_inline && self.fuel.is_some() {
             return self.inline(callee, argument, result, facts, path);
         }
-        if !is_long_block && self.budget > 0 {
+        if may_inline && self.budget > 0 {
             let (locals, len) = (self.locals, path.body.len());
             self.fuel = Some(FUEL_FOR_ONE_CALL);
             let attempt = self.inline(callee, argument.clone(), result, facts.clone(), path);
@@ -326,11 +323,8 @@ impl Specializer<'_> {
             self.locals = locals;
             path.body.truncate(len);
         }
-        self.request(callee);
-        facts.retain(|place| match place {
-            Place::Slot(_) => !moves,
-            Place::Local(local) => Some(local) != result,
-        });
+        let callee = self.request(callee);
+        facts.retain(|place| !is_moved(place, proc.moves) && Some(place) != result.map(Place::Local));
         path.body.push(match result {
             Some(result) => Stmt::Set(Place::Local(result), Expr::Call(callee, Box::new(argument))),
             None => Stmt::Call(callee, argument),

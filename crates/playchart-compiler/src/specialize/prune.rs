@@ -59,7 +59,7 @@ pub(super) fn prune(plan: &Plan, body: Vec<Stmt>, returns: bool) -> Proc {
         *local = *numbers.entry(*local).or_insert(next);
     };
     body.iter_mut().for_each(|stmt| stmt.each_local_mut(&mut renumber));
-    Proc::new(numbers.len() as u32, body)
+    Proc::new(numbers.len() as u32, body, &plan.slots)
 }
 
 impl Pruner<'_> {

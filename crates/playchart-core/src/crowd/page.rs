@@ -227,7 +227,7 @@ impl<B: Columns> Page<B> {
     {
         let row = index % PAGE;
         game.act_for(self.agent(chart, row), index);
-        let (fault, sleep) = tick_one(chart, &mut self.machines, row, worker, game, tick);
+        let (fault, sleep) = tick_one::<_, _, false>(chart, &mut self.machines, row, worker, game, tick);
         if !self.record(chart, worker, row, fault, sleep) {
             self.awake.remove(row);
         }
@@ -264,7 +264,7 @@ impl<B: Columns> Page<B> {
 }
 
 #[inline(always)]
-fn tick_one<B: Columns + Plays<G>, G: ?Sized>(
+fn tick_one<B: Columns + Plays<G>, G: ?Sized, const IS_SETTLED: bool>(
     chart: &B,
     machines: &mut B::Column,
     row: usize,
@@ -279,7 +279,10 @@ fn tick_one<B: Columns + Plays<G>, G: ?Sized>(
         #[inline(always)]
         |data, work| {
             runtime::set_time::<B>(work, tick.start, 0);
-            let result = runtime::tick(chart, data, work, game, tick.dt);
+            let result = match IS_SETTLED {
+                true => runtime::tick_settled_agent(chart, data, work, game, tick.dt),
+                false => runtime::tick(chart, data, work, game, tick.dt),
+            };
             (B::take_late_fault(work).or(result.err()), runtime::sleeps_until(chart, data, work, game))
         },
     )
@@ -304,7 +307,7 @@ fn tick_while_busy<B: Columns + Plays<G>, G: CrowdGame + ?Sized>(
             return Some((row, None));
         }
         game.act_for(agent_at(chart, machines, first, row), offset + row);
-        let ended = tick_one(chart, machines, row, worker, game, tick);
+        let ended = tick_one::<_, _, true>(chart, machines, row, worker, game, tick);
         if ended != (None, None) {
             return Some((row, Some(ended)));
         }

@@ -6,43 +6,25 @@ use alloc::vec::Vec;
 
 use super::code::{Address, Code, ELAPSED, EVENT_VALUES, FRAME_HEADER, Instruction, NOW, Register, Routine, Run};
 use crate::ops::Op;
-use crate::plan::{ARGUMENT, Expr, Label, Place, Plan, Proc, Program, RESULT, Range, Stmt};
+use crate::outline::SlotId;
+use crate::plan::{ARGUMENT, Expr, Label, Place, Proc, ProcId, Program, RESULT, Range, Stmt};
+use crate::runtime::{Entry, Needs};
 
 /// A jump table may have this many entries for each arm; a sparser switch is searched.
 const TABLE_ENTRIES_PER_ARM: u64 = 16;
 
-/// Assembles `program`, whose first slot is kept in the register `base`.
-pub(super) fn assemble(plan: &Plan, program: &Program, base: Register) -> Code {
-    let floor = base + plan.slots.len() as u32;
-    let mut assembler = Assembler {
-        code: Code { registers: floor, ..Code::default() },
-        routines: vec![Routine::default(); program.procs.len()],
-        marks: Vec::new(),
-        labels: BTreeMap::new(),
-        base,
-        generator: plan.outline.generator.map_or(0, |slot| base + slot.0),
-        frame: floor,
-        free: floor,
-        top: floor,
-    };
-    for id in program.callees_first() {
-        assembler.routines[id as usize] = assembler.proc(&program.procs[id as usize], floor);
-    }
-    for &(entry, id) in &program.entries {
-        assembler.code.entries[entry as usize] = Some(assembler.routines[id as usize]);
-    }
-    assembler.link()
-}
-
 /// Stands for an address until the end, since most jumps go forward.
 type Mark = u32;
 
-struct Assembler {
+/// Takes the procedures of one plan, each after all that it calls.
+pub struct Assembler {
     code: Code,
-    routines: Vec<Routine>,
+    routines: Vec<Option<Routine>>,
     marks: Vec<Address>,
     labels: BTreeMap<Label, Mark>,
-    base: Register,
+    /// The registers of the first slot, of the first local, and of the random generator.
+    pub(super) base: Register,
+    floor: Register,
     generator: Register,
     /// The registers of the procedure in hand: its first, the first that no expression is using, and the most so far.
     frame: Register,
@@ -51,8 +33,47 @@ struct Assembler {
 }
 
 impl Assembler {
-    fn proc(&mut self, proc: &Proc, floor: Register) -> Routine {
-        self.frame = proc.callees.iter().map(|&callee| self.routines[callee as usize].top).fold(floor, u32::max);
+    /// For a plan with these needs and this many slots.
+    pub fn new(needs: &Needs, slots: usize, generator: Option<SlotId>) -> Self {
+        let base = EVENT_VALUES + needs.event_values as u32;
+        let floor = base + slots as u32;
+        Self {
+            code: Code { registers: floor, ..Code::default() },
+            routines: Vec::new(),
+            marks: Vec::new(),
+            labels: BTreeMap::new(),
+            base,
+            floor,
+            generator: generator.map_or(0, |slot| base + slot.0),
+            frame: floor,
+            free: floor,
+            top: floor,
+        }
+    }
+
+    /// Assembles a procedure, unless it has that one already.
+    pub fn add(&mut self, id: ProcId, proc: &Proc) {
+        self.routines.resize(self.routines.len().max(id as usize + 1), None);
+        if self.routines[id as usize].is_none() {
+            self.routines[id as usize] = Some(self.proc(proc));
+        }
+    }
+
+    /// Adds what the `bare` entries reach. It must have the program's own procedures already.
+    pub(super) fn finish(mut self, program: &Program, bare: &[(Entry, ProcId)]) -> Code {
+        program.callees_first(bare).into_iter().for_each(|id| self.add(id, &program.procs[id as usize]));
+        for (routines, entries) in [(&mut self.code.observed, &*program.entries), (&mut self.code.bare, bare)] {
+            entries.iter().for_each(|&(entry, id)| routines[entry as usize] = self.routines[id as usize]);
+        }
+        self.link()
+    }
+
+    fn routine(&self, id: ProcId) -> Routine {
+        self.routines[id as usize].expect("a procedure is added after all that it calls")
+    }
+
+    fn proc(&mut self, proc: &Proc) -> Routine {
+        self.frame = proc.callees.iter().map(|&callee| self.routine(callee).top).fold(self.floor, u32::max);
         self.free = self.frame + FRAME_HEADER + proc.locals;
         self.top = self.free;
         let address = self.here();
@@ -207,7 +228,7 @@ impl Assembler {
     }
 
     fn call(&mut self, callee: u32, argument: &Expr) {
-        let Routine { address, frame, .. } = self.routines[callee as usize];
+        let Routine { address, frame, .. } = self.routine(callee);
         self.store(argument, frame + FRAME_HEADER + ARGUMENT);
         self.emit(Instruction::Call { frame, to: address });
     }
@@ -316,7 +337,7 @@ impl Assembler {
             }
             Expr::Call(callee, argument) => {
                 self.call(*callee, argument);
-                let from = self.routines[*callee as usize].frame + FRAME_HEADER + RESULT;
+                let from = self.routine(*callee).frame + FRAME_HEADER + RESULT;
                 self.emit(Instruction::Copy { to, from });
             }
             Expr::Read(_) | Expr::Now | Expr::Elapsed | Expr::EventValue(..) => {
@@ -381,6 +402,7 @@ impl Assembler {
                 _ => continue,
             };
         }
+        self.code.instructions.shrink_to_fit();
         self.code
     }
 }

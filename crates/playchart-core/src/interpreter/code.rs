@@ -164,7 +164,10 @@ pub(super) struct Code {
     pub ranges: Vec<(Range, Address)>,
     pub words: Vec<u64>,
     pub events: Vec<EventId>,
-    pub entries: [Option<Routine>; Entry::COUNT],
+    /// The plan's own entries, for calls with an observer.
+    pub observed: [Option<Routine>; Entry::COUNT],
+    /// The specialized ones, for calls without.
+    pub bare: [Option<Routine>; Entry::COUNT],
     /// How many registers it needs in all.
     pub registers: u32,
 }

@@ -1,6 +1,6 @@
 //! The loop that runs bytecode.
 
-use super::code::{Code, ELAPSED, FRAME_HEADER, Instruction, NOW, OUTSIDE, Routine};
+use super::code::{ELAPSED, FRAME_HEADER, Instruction, NOW, OUTSIDE, Routine};
 use super::host::{Call, Glimpse, Host};
 use super::image::{Bound, Memory, Scratch};
 use crate::error::Fault;
@@ -15,7 +15,6 @@ use crate::value::Word;
 #[inline(never)]
 pub(super) fn execute<M, H: Host + ?Sized>(
     chart: &Bound<M>,
-    code: &Code,
     routine: Routine,
     argument: u64,
     memory: &mut Memory,
@@ -23,6 +22,7 @@ pub(super) fn execute<M, H: Host + ?Sized>(
     host: &mut H,
 ) -> u64 {
     let registers = &mut memory.registers[..];
+    let code = &chart.image.code;
     let instructions = &code.instructions[..];
     macro_rules! at {
         ($register:expr) => {

@@ -8,7 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use super::assemble::assemble;
+use super::assemble::Assembler;
 use super::code::{Code, EVENT_VALUES};
 use super::column::Packing;
 use super::execute::execute;
@@ -17,7 +17,7 @@ use super::shortcuts::Shortcuts;
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{Commas, EventId, Outline, SlotId};
-use crate::plan::{Constant, Life, Plan, Program, Slot};
+use crate::plan::{Constant, Life, Plan, ProcId, Slot};
 use crate::runtime::{
     Backend, Choice, Clock, Cycle, Entry, Held, Needs, Phase, Plays, Queue, View, explain, set_input,
 };
@@ -39,39 +39,24 @@ pub struct Image {
     /// The register of the first slot.
     pub(super) base: usize,
     pub(super) packing: Packing,
-    /// The plan's own program, for calls with an observer.
-    observed: Code,
-    /// The same, specialized and with no signals.
-    bare: Code,
+    pub(super) code: Code,
     shortcuts: Shortcuts,
 }
 
 impl Image {
-    /// Assembles a plan, and a program that does the same with no observer.
-    pub fn new(plan: Plan, bare: &Program) -> Self {
-        let base = EVENT_VALUES as usize + plan.needs.event_values;
+    /// Of a plan whose own procedures the assembler has, and whose `bare` entries do the same as its own with no observer.
+    pub fn new(plan: Plan, assembler: Assembler, bare: &[(Entry, ProcId)]) -> Self {
+        let base = assembler.base as usize;
         let shortcuts = Shortcuts::new(&plan, bare, base);
-        let [observed, bare] = [&plan.program, bare].map(|program| assemble(&plan, program, base as u32));
+        let code = assembler.finish(&plan.program, bare);
         let Plan { outline, needs, slots, strings, constants, .. } = plan;
         let packing = Packing::new(&slots, outline.states.len());
-        Self {
-            outline,
-            constants,
-            sources: Vec::new(),
-            packing,
-            strings,
-            needs,
-            slots,
-            base,
-            observed,
-            bare,
-            shortcuts,
-        }
+        Self { outline, constants, sources: Vec::new(), packing, strings, needs, slots, base, code, shortcuts }
     }
 
     /// The memory of a machine that has never started.
     pub fn memory(&self) -> Memory {
-        let mut registers = vec![0; self.observed.registers.max(self.bare.registers) as usize];
+        let mut registers = vec![0; self.code.registers as usize];
         registers[self.base..].iter_mut().zip(&self.slots).for_each(|(register, slot)| *register = slot.initial);
         Memory { phase: Phase::Unstarted, registers, held: Held::new() }
     }
@@ -154,8 +139,8 @@ impl<M> Bound<M> {
         {
             return verdict;
         }
-        let code = if host.__is_observed() { &self.image.observed } else { &self.image.bare };
-        code.entries[entry as usize].map_or(0, |routine| execute(self, code, routine, argument, memory, scratch, host))
+        let routines = if host.__is_observed() { &self.image.code.observed } else { &self.image.code.bare };
+        routines[entry as usize].map_or(0, |routine| execute(self, routine, argument, memory, scratch, host))
     }
 }
 

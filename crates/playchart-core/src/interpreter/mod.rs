@@ -9,6 +9,7 @@ mod image;
 mod shortcuts;
 mod stand_in;
 
+pub use assemble::Assembler;
 pub use column::Rows;
 pub use host::{Call, Glimpse, Host};
 pub use image::{Bound, Image, Memory, Scratch};

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::host::{Call, Host};
 use super::image::Image;
 use crate::outline::{FunctionId, StateId};
-use crate::plan::{ARGUMENT, Expr, Place, Plan, Program, RESULT, Stmt};
+use crate::plan::{ARGUMENT, Expr, Place, Plan, ProcId, RESULT, Stmt};
 use crate::runtime::Entry;
 use crate::value::Type;
 
@@ -46,17 +46,18 @@ pub(super) struct Shortcuts {
 
 impl Shortcuts {
     /// `base` is the register of the first slot.
-    pub fn new(plan: &Plan, program: &Program, base: usize) -> Self {
+    pub fn new(plan: &Plan, entries: &[(Entry, ProcId)], base: usize) -> Self {
         let (outline, cell) = (&plan.outline, plan.outline.state(StateId::CHART).cell);
         let (states, events) = (outline.states.len(), outline.events.len());
-        let choose = program.entries.iter().find(|entry| entry.0 == Entry::Choose);
+        let choose = entries.iter().find(|entry| entry.0 == Entry::Choose);
+        let choose = choose.filter(|entry| plan.program.procs[entry.1 as usize].is_whole());
         let Some(&(_, choose)) = choose.filter(|_| states * events <= BASE_CELLS + 8 * outline.rules.len()) else {
             return Self::default();
         };
         let shortcut = |at: usize| {
             let (leaf, event) = ((at / events) as u64, (at % events) as u64);
             let mut trial = Trial { plan, cell: Place::Slot(cell), leaf, event, verdict: 0, actions: Vec::new() };
-            trial.block(&program.procs[choose as usize].body)?;
+            trial.block(&plan.program.procs[choose as usize].body)?;
             Some(Shortcut { actions: trial.actions.into(), leaf: trial.leaf, verdict: trial.verdict })
         };
         Self { register: base + cell.index(), events, cells: (0..states * events).map(shortcut).collect() }

@@ -99,8 +99,19 @@ pub enum Life {
 pub struct Program {
     /// Indexed by [`ProcId`].
     pub procs: Vec<Proc>,
-    /// An entry that would do nothing is left out.
-    pub entries: Vec<(Entry, ProcId)>,
+    /// The way in to the general procedures.
+    pub entries: Entries,
+}
+
+/// A procedure for each entry. One that would do nothing may be left out.
+pub type Entries = Vec<(Entry, ProcId)>;
+
+impl SlotId {
+    /// Stands for it in a small set, which may so take in too many.
+    #[doc(hidden)]
+    pub const fn bit(self) -> u64 {
+        1 << (self.0 % 64)
+    }
 }
 
 /// The index of a procedure.
@@ -122,12 +133,14 @@ pub struct Proc {
     pub locals: u32,
     /// Whether it sets [`RESULT`]. If not, it gives zero.
     pub returns: bool,
-    /// Its statements.
+    /// Its statements, unless it has been [emptied](Self::empty_out).
     pub body: Vec<Stmt>,
     /// How many it has, counting those inside others.
     pub size: usize,
     /// The procedure of each call in it.
     pub callees: Vec<ProcId>,
+    /// The [bit](SlotId::bit) of each slot in which it stores a state. In a plan, that takes in all that it calls.
+    pub moves: u64,
 }
 
 /// Something that a program reads and writes.

@@ -3,7 +3,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Expr, Local, Place, Proc, ProcId, Program, RESULT, Stmt};
+use super::{Expr, Local, Place, Proc, ProcId, Program, RESULT, Slot, Stmt};
+use crate::runtime::Entry;
 
 impl Expr {
     /// Visits this and everything inside it.
@@ -120,14 +121,15 @@ impl Stmt {
 
 impl Proc {
     /// Sums a body up once, while it is still in the cache.
-    pub fn new(locals: u32, mut body: Vec<Stmt>) -> Self {
-        body.shrink_to_fit();
+    pub fn new(locals: u32, body: Vec<Stmt>, slots: &[Slot]) -> Self {
         let mut proc = Self { locals, ..Self::default() };
         let mut count = |stmt: &Stmt| {
             proc.size += 1;
             proc.returns |= matches!(stmt, Stmt::Set(Place::Local(RESULT), _));
-            if let Stmt::Call(callee, _) = stmt {
-                proc.callees.push(*callee);
+            match *stmt {
+                Stmt::Call(callee, _) => proc.callees.push(callee),
+                Stmt::Set(Place::Slot(slot), _) if slots[slot.index()].holds_state => proc.moves |= slot.bit(),
+                _ => {}
             }
             for value in stmt.values() {
                 value.each(&mut |part| {
@@ -139,6 +141,16 @@ impl Proc {
         Self { body, ..proc }
     }
 
+    /// Frees its statements, once they are assembled. It can then only be called.
+    pub fn empty_out(&mut self) {
+        (self.body, self.callees) = (Vec::new(), Vec::new());
+    }
+
+    /// Whether it still has its statements.
+    pub fn is_whole(&self) -> bool {
+        self.size == 0 || !self.body.is_empty()
+    }
+
     /// Visits every statement.
     pub fn each_stmt(&self, visit: &mut impl FnMut(&Stmt)) {
         self.body.iter().for_each(|stmt| stmt.each(visit));
@@ -146,11 +158,16 @@ impl Proc {
 }
 
 impl Program {
-    /// The procedures that the entries reach, each after all that it calls.
-    pub fn callees_first(&self) -> Vec<ProcId> {
+    /// The [`Proc::moves`] of a procedure and of those that it calls, together.
+    pub fn moves_with_callees(&self, proc: &Proc) -> u64 {
+        proc.callees.iter().fold(proc.moves, |moves, &callee| moves | self.procs[callee as usize].moves)
+    }
+
+    /// The procedures that these entries reach, each after all that it calls.
+    pub fn callees_first(&self, entries: &[(Entry, ProcId)]) -> Vec<ProcId> {
         let mut seen = vec![false; self.procs.len()];
         let mut order = Vec::new();
-        let mut pending: Vec<_> = self.entries.iter().rev().map(|&(_, id)| (id, false)).collect();
+        let mut pending: Vec<_> = entries.iter().rev().map(|&(_, id)| (id, false)).collect();
         while let Some((id, callees_done)) = pending.pop() {
             if callees_done {
                 order.push(id);

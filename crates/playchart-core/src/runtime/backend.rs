@@ -22,9 +22,9 @@ pub enum Entry {
     /// Gives one if a tick can do something even with no deadline and no changed input. Its argument says whether
     /// events are held.
     Restless,
-    /// Gives one if the tick of the given length, which has just ended, may have made some rule ready other than by a
-    /// deadline.
-    Stirred,
+    /// Gives the first moment at which a tick may make some rule ready other than by a deadline. That is zero if any
+    /// tick may, and otherwise no earlier than now.
+    Stirring,
     /// Gives the end of the given event's buffer, counted from now; zero if it has none.
     Buffer,
     /// Gives one if the given event has a buffer.
@@ -102,6 +102,8 @@ pub struct Needs {
     pub timers: bool,
     /// It has `when`, `after` or `every` rules.
     pub polls: bool,
+    /// A tick can make a rule ready other than by a deadline.
+    pub stirs: bool,
     /// It has `also on` rules.
     pub listens: bool,
     /// A settle may ask a query, whose answer may change between any two calls.
@@ -110,6 +112,8 @@ pub struct Needs {
     pub queue: bool,
     /// It defers or buffers events.
     pub held: bool,
+    /// Some of its events have a buffer.
+    pub buffers: bool,
     /// Several regions can answer at once.
     pub choice: bool,
     /// It has a `final` child.
@@ -126,10 +130,12 @@ impl Needs {
         clock: false,
         timers: false,
         polls: false,
+        stirs: false,
         listens: false,
         asks: false,
         queue: false,
         held: false,
+        buffers: false,
         choice: false,
         finishes: false,
         snap: None,

@@ -2,7 +2,7 @@
 
 #![allow(clippy::missing_errors_doc, reason = "the machines that wrap these calls document their faults")]
 
-use super::clock::now;
+use super::clock::{now, set_calm_until};
 use super::settle::{Call, exit_all};
 use super::{Entry, Needs, Phase, Plays, set_time};
 use crate::error::Fault;
@@ -16,6 +16,9 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
     #[inline(always)]
     pub fn guarded<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         B::set_phase(self.data, Phase::Busy);
+        if self.needs.clock {
+            set_calm_until::<B>(self.work, 0);
+        }
         let result = body(self);
         if result.is_err() {
             B::set_phase(self.data, Phase::Faulted);

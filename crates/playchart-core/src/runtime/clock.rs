@@ -9,12 +9,19 @@ pub struct Clock {
     pub now: u64,
     /// How much of the tick has passed while it stops at a deadline; zero at any other time.
     pub elapsed: u64,
+    /// A tick of a settled machine that ends before this has only its updates to run. Zero is always safe.
+    pub(super) calm_until: u64,
 }
 
 impl Clock {
     /// At zero.
     pub const fn new() -> Self {
-        Self { now: 0, elapsed: 0 }
+        Self::at(0)
+    }
+
+    /// Between two ticks.
+    pub const fn at(now: u64) -> Self {
+        Self { now, elapsed: 0, calm_until: 0 }
     }
 }
 
@@ -27,6 +34,18 @@ pub(crate) fn now<B: Backend>(work: &mut B::Work) -> u64 {
 #[inline(always)]
 pub(crate) fn set_time<B: Backend>(work: &mut B::Work, now: u64, elapsed: u64) {
     if let Some(clock) = B::clock(work) {
-        (clock.now, clock.elapsed) = (now, elapsed);
+        *clock = Clock { now, elapsed, calm_until: 0 };
+    }
+}
+
+#[inline(always)]
+pub(super) fn calm_until<B: Backend>(work: &mut B::Work) -> u64 {
+    B::clock(work).map_or(0, |clock| clock.calm_until)
+}
+
+#[inline(always)]
+pub(super) fn set_calm_until<B: Backend>(work: &mut B::Work, moment: u64) {
+    if let Some(clock) = B::clock(work) {
+        clock.calm_until = moment;
     }
 }

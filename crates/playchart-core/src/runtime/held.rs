@@ -32,6 +32,13 @@ struct Waiting {
     on_trial: bool,
 }
 
+impl Waiting {
+    #[inline]
+    fn has_expired(&self, now: u64) -> bool {
+        !self.deferred && self.until <= now
+    }
+}
+
 /// One held event, between calls.
 #[derive(Clone, Copy, Debug)]
 pub struct HeldEvent<'a> {
@@ -134,10 +141,18 @@ impl Held {
         }
     }
 
+    /// Drops the events that only their buffer kept and whose buffer has ended, oldest first, telling `dropped` of each.
+    #[inline]
+    pub(super) fn expire(&mut self, now: u64, mut dropped: impl FnMut(EventId)) {
+        while let Some(at) = self.events.iter().position(|held| held.has_expired(now)) {
+            dropped(self.remove(at));
+        }
+    }
+
     /// Whether the event that was held last has a buffer of no length, and nothing else to keep it.
     #[inline]
     pub(super) fn newest_has_expired(&self, now: u64) -> bool {
-        self.events.last().is_some_and(|held| !held.deferred && held.until <= now)
+        self.events.last().is_some_and(|held| held.has_expired(now))
     }
 
     /// The first end of a buffer that is later than `now`.
@@ -178,7 +193,7 @@ impl Held {
     pub(super) fn end_trial(&mut self, at: usize, deferred: bool, now: u64) -> bool {
         let held = &mut self.events[at];
         (held.on_trial, held.deferred) = (false, deferred);
-        let waits = deferred || held.until > now;
+        let waits = !held.has_expired(now);
         if !waits {
             self.remove(at);
         }

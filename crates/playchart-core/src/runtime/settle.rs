@@ -1,7 +1,7 @@
 //! Offering an event, and running rounds until nothing more happens.
 
 use super::clock::now;
-use super::{Entry, Held, Needs, Phase, Plays, Verdict, choice, is_active};
+use super::{Backend, Entry, Held, Needs, Phase, Plays, Verdict, choice, is_active};
 use crate::error::Fault;
 use crate::observe::Signal;
 use crate::outline::{EventId, RuleId, StateId};
@@ -167,16 +167,10 @@ fn rounds<B: Plays<G>, G: ?Sized>(
         if steps > MOST_STEPS {
             return Err(Fault::Unsettled);
         }
-        let mut count = |work: &mut B::Work, verdict| {
-            steps += 1;
-            if steps >= SUSPICIOUS_STEPS {
-                record::<B>(work, verdict, steps == SUSPICIOUS_STEPS);
-            }
-        };
         let mut verdict = if chart.needs().polls { call.choose(None) } else { Verdict::NONE };
         if !verdict.is_step() {
-            if let Some(event) = chart.queue(call.data, call.work).and_then(|(queue, values)| queue.pop(values)) {
-                call.offer(event, count)?;
+            if chart.queue(call.data, call.work).is_some_and(|(queue, _)| !queue.is_empty()) {
+                steps = offer_raised(chart, call.data, call.work, call.game, steps)?;
                 continue;
             }
             verdict = call.retry_held();
@@ -184,13 +178,37 @@ fn rounds<B: Plays<G>, G: ?Sized>(
                 return Ok(());
             }
         }
-        count(call.work, verdict);
+        count::<B>(&mut steps, call.work, verdict);
+    }
+}
+
+/// Offers the oldest event of the queue, and gives the new count of steps. It is apart so that a settle saves few
+/// registers.
+#[inline(never)]
+fn offer_raised<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    mut steps: u32,
+) -> Result<u32, Fault> {
+    if let Some(event) = chart.queue(data, work).and_then(|(queue, values)| queue.pop(values)) {
+        Call::new(chart, data, work, game).offer(event, |work, verdict| count::<B>(&mut steps, work, verdict))?;
+    }
+    Ok(steps)
+}
+
+#[inline(always)]
+fn count<B: Backend>(steps: &mut u32, work: &mut B::Work, verdict: Verdict) {
+    *steps += 1;
+    if *steps >= SUSPICIOUS_STEPS {
+        record::<B>(work, verdict, *steps == SUSPICIOUS_STEPS);
     }
 }
 
 #[cold]
 #[inline(never)]
-fn record<B: super::Backend>(work: &mut B::Work, verdict: Verdict, first: bool) {
+fn record<B: Backend>(work: &mut B::Work, verdict: Verdict, first: bool) {
     if let Some(cycle) = B::cycle(work).filter(|_| first) {
         cycle.clear();
     }

@@ -1,9 +1,10 @@
 //! Moving game time on, and knowing when that can do nothing.
 
-use super::clock::{now, set_time};
+use super::clock::{now, set_calm_until, set_time};
 use super::settle::Call;
-use super::{Entry, Needs, Phase, Plays};
+use super::{Backend, Entry, Needs, Phase, Plays};
 use crate::error::Fault;
+use crate::observe::Signal;
 use crate::ops::NEVER;
 
 const MOST_DEADLINES: u32 = 1_000_000;
@@ -11,36 +12,73 @@ const MOST_DEADLINES: u32 = 1_000_000;
 const FRAME_TOLERANCE: u64 = 1000;
 
 impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
-    /// The first deadline, of a timer or a buffer, that is later than now.
+    /// The first deadline of a timer, and the first end of a buffer, that are later than now.
     #[inline(always)]
-    fn next_deadline(&mut self) -> u64 {
+    fn next_deadlines(&mut self) -> (u64, u64) {
         let now = now::<B>(self.work);
         let timer = if self.needs.timers { self.run(Entry::Deadline, 0) } else { NEVER };
-        self.held().map_or(timer, |(held, _)| timer.min(held.deadline(now)))
+        (timer, self.held().map_or(NEVER, |(held, _)| held.deadline(now)))
+    }
+
+    #[inline(always)]
+    pub(super) fn next_deadline(&mut self) -> u64 {
+        let (timer, buffer) = self.next_deadlines();
+        timer.min(buffer)
+    }
+
+    #[inline(always)]
+    pub(super) fn stirring(&mut self) -> u64 {
+        if self.needs.stirs { self.run(Entry::Stirring, 0) } else { NEVER }
     }
 
     /// The last settle is left out where it could only find nothing.
     #[inline(always)]
-    fn end_tick(&mut self, dt: u64, due: bool) -> Result<(), Fault> {
+    fn end_tick(&mut self, dt: u64, settles: bool) -> Result<(), Fault> {
         self.run(Entry::Update, dt);
-        if due || self.run(Entry::Stirred, dt) != 0 { self.settle() } else { Ok(()) }
+        if settles { self.settle() } else { Ok(()) }
     }
 
-    /// Settles at each deadline before `end`, and says whether there is one at `end` itself.
     #[inline(always)]
-    fn pass_deadlines(&mut self, start: u64, end: u64) -> Result<bool, Fault> {
+    fn tick_settled(&mut self, (start, end): (u64, u64), guards_updates: bool) -> Result<(), Fault> {
+        if (self.needs.timers || self.needs.held) && self.next_deadline() <= end {
+            return shared_eventful_tick(self.chart, self.data, self.work, self.game, (start, end));
+        }
+        let is_stirred = self.needs.stirs && self.stirring() <= end;
+        set_time::<B>(self.work, end, 0);
+        if !is_stirred && !guards_updates {
+            return self.end_tick(end - start, false);
+        }
+        self.guarded(
+            #[inline(always)]
+            |call| call.end_tick(end - start, is_stirred),
+        )
+    }
+
+    /// Settles at each deadline before `end`. Gives the moment after `end` until which the machine is calm, or zero if
+    /// it must settle at `end`.
+    #[inline(always)]
+    fn pass_deadlines(&mut self, start: u64, end: u64, is_settled: bool) -> Result<u64, Fault> {
         let mut passed = 0;
         loop {
-            let deadline = self.next_deadline();
+            let ((timer, buffer), stirring) = (self.next_deadlines(), self.stirring());
+            let deadline = timer.min(buffer);
             if deadline >= end || self.has_finished() {
-                return Ok(deadline == end && deadline != NEVER);
+                let is_due = (deadline == end && deadline != NEVER) || (self.needs.stirs && stirring <= end);
+                return Ok(if is_due || !is_settled { 0 } else { deadline.min(stirring) });
             }
             if passed == MOST_DEADLINES {
                 return Err(Fault::TooManyDeadlines);
             }
             passed += 1;
             set_time::<B>(self.work, deadline, deadline - start);
-            self.settle()?;
+            // If only a buffer ends, its last try would go as the one before. An observer may still ask why.
+            if self.needs.buffers && is_settled && buffer < timer.min(stirring) && !B::wants_reasons(self.game) {
+                if let Some((held, _)) = self.chart.held(self.data, self.work) {
+                    held.expire(buffer, |event| self.chart.signal(self.game, Signal::Dropped(event)));
+                }
+            } else {
+                self.settle()?;
+            }
         }
     }
 }
@@ -63,24 +101,36 @@ pub fn tick<B: Plays<G>, G: ?Sized>(
     game: &mut G,
     dt: u64,
 ) -> Result<(), Fault> {
+    let span = span(chart, work, dt);
+    match B::phase(data) {
+        _ if B::IS_SMALL => eventful_tick(chart, data, work, game, span),
+        Phase::Running => Call::new(chart, data, work, game).tick_settled(span, true),
+        _ => shared_eventful_tick(chart, data, work, game, span),
+    }
+}
+
+/// The same for a settled agent of a crowd. A panic poisons the whole crowd, so mere updates need not mark the agent.
+#[inline(always)]
+pub(crate) fn tick_settled_agent<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    dt: u64,
+) -> Result<(), Fault> {
+    let span = span(chart, work, dt);
+    Call::new(chart, data, work, game).tick_settled(span, false)
+}
+
+/// The start and the end of a tick.
+#[inline(always)]
+fn span<B: Backend>(chart: &B, work: &mut B::Work, dt: u64) -> (u64, u64) {
     let start = if chart.needs().clock { now::<B>(work) } else { 0 };
-    let end = start.saturating_add(snap(chart.needs(), dt));
-    if B::IS_SMALL {
-        return eventful_tick(chart, data, work, game, (start, end));
-    }
-    let mut call = Call::new(chart, data, work, game);
-    if B::phase(call.data) != Phase::Running || call.next_deadline() <= end {
-        return shared_eventful_tick(chart, data, work, game, (start, end));
-    }
-    set_time::<B>(call.work, end, 0);
-    call.guarded(
-        #[inline(always)]
-        |call| call.end_tick(end - start, false),
-    )
+    (start, start.saturating_add(snap(chart.needs(), dt)))
 }
 
 #[inline(never)]
-fn shared_eventful_tick<B: Plays<G>, G: ?Sized>(
+pub(super) fn shared_eventful_tick<B: Plays<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
@@ -113,16 +163,17 @@ fn eventful_tick<B: Plays<G>, G: ?Sized>(
         #[inline(always)]
         |call| {
             let caught_up = if phase == Phase::Stale { call.settle() } else { Ok(()) };
-            let due = caught_up.and_then(
+            let calm = caught_up.and_then(
                 #[inline(always)]
-                |()| call.pass_deadlines(start, end),
+                |()| call.pass_deadlines(start, end, phase != Phase::Faulted),
             );
             set_time::<B>(call.work, end, 0);
-            let due = due?;
+            let calm = calm?;
             if call.has_finished() {
                 return Ok(());
             }
-            call.end_tick(end - start, due || phase == Phase::Faulted)
+            set_calm_until::<B>(call.work, calm);
+            call.end_tick(end - start, calm == 0)
         },
     )
 }

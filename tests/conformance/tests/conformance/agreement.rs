@@ -91,6 +91,23 @@ proptest! {
     }
 }
 
+/// In a large chart only some procedures are specialized, and they call general ones that are kept as bytecode alone.
+#[test]
+fn states_that_are_never_entered_change_nothing() {
+    for (seed, unused) in (0..).zip([300, 600, 900, 1500, 7000]) {
+        let (text, states) = (chart(seed), Tree::of(seed).states().len());
+        let filler: String = (0..unused).map(|at| format!("state U{at} {{ after 1s -> U{}; }}\n", at / 2)).collect();
+        let large = format!("{} state Unused {{ {filler} }} }}", text.trim_end().strip_suffix('}').unwrap());
+        let [found, expected] = [&large, &text].map(|text| {
+            let mut machine = Machine::new(&Chart::parse(text).unwrap());
+            let (mut host, mut dice) = (Recorder::default(), Dice(seed));
+            let calls: Vec<_> = (0..80).map(|_| play(&mut machine, &mut host, &mut dice, states)).collect();
+            (calls, host.0)
+        });
+        assert_eq!(found, expected, "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(100))]
 

@@ -221,7 +221,7 @@ impl<'a> World<'a> {
 
     fn finish_run(&mut self) -> End {
         self.rig.work.set(self.rig.work.get() + 1 + self.from.words.len() as u64 / 16);
-        self.scratch.clock = Clock { now: NOW, elapsed: 0 };
+        self.scratch.clock = Clock::at(NOW);
         self.still_running.clear();
         self.oracle.has_old_inputs = !self.call.sets_inputs;
         let played = match self.from.stage {

@@ -1,0 +1,88 @@
+//! `send` and `tick` for a machine that has a clock of its own.
+//!
+//! It remembers until when time can change nothing, so most ticks are two comparisons and the updates. The agents of a
+//! crowd share a clock, and have alarms instead.
+
+#![allow(clippy::missing_errors_doc, reason = "the machines that wrap these calls document their faults")]
+
+use super::clock::{calm_until, set_calm_until};
+use super::settle::Call;
+use super::tick::{shared_eventful_tick, snap};
+use super::{Entry, Phase, Plays};
+use crate::error::Fault;
+use crate::outline::EventId;
+use crate::status::Outcome;
+
+/// Offers an event and settles. `fill` writes its values.
+#[inline(always)]
+pub fn send<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    event: EventId,
+    fill: impl FnOnce(&mut [u64]),
+) -> Result<Outcome, Fault> {
+    match B::IS_SMALL {
+        true => send_and_look_ahead(chart, data, work, game, event, fill),
+        false => shared_send(chart, data, work, game, event, fill),
+    }
+}
+
+/// Inlined, it would make a caller that also ticks save many registers for every tick.
+#[inline(never)]
+fn shared_send<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    event: EventId,
+    fill: impl FnOnce(&mut [u64]),
+) -> Result<Outcome, Fault> {
+    send_and_look_ahead(chart, data, work, game, event, fill)
+}
+
+#[inline(always)]
+fn send_and_look_ahead<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    event: EventId,
+    fill: impl FnOnce(&mut [u64]),
+) -> Result<Outcome, Fault> {
+    let needs = chart.needs();
+    let (was_settled, calm) = (B::phase(data) == Phase::Running, calm_until::<B>(work));
+    let outcome = super::send((chart, needs), data, work, game, event, fill)?;
+    if needs.clock {
+        let is_unchanged = was_settled && outcome == Outcome::Dropped && !needs.asks;
+        let mut call = Call::new(chart, data, work, game);
+        let calm = if is_unchanged { calm } else { call.next_deadline().min(call.stirring()) };
+        set_calm_until::<B>(work, calm);
+    }
+    Ok(outcome)
+}
+
+/// Moves game time on by `dt` nanoseconds.
+#[inline(always)]
+pub fn tick<B: Plays<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    dt: u64,
+) -> Result<(), Fault> {
+    let Some(clock) = B::clock(work).filter(|_| chart.needs().clock) else {
+        return super::tick(chart, data, work, game, dt);
+    };
+    let (start, dt) = (clock.now, snap(chart.needs(), dt));
+    let end = start.saturating_add(dt);
+    if B::phase(data) != Phase::Running || end >= clock.calm_until {
+        return shared_eventful_tick(chart, data, work, game, (start, end));
+    }
+    clock.now = end;
+    B::set_phase(data, Phase::Busy);
+    chart.run(Entry::Update, dt, data, work, game);
+    B::set_phase(data, Phase::Running);
+    Ok(())
+}
