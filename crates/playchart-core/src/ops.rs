@@ -65,6 +65,9 @@ macro_rules! operations {
 
 operations! {
     Not not(a: bool) -> bool = !a;
+    // Unlike `&&` and `||`, these need no branch.
+    Both both(a: bool, b: bool) -> bool = a & b;
+    Either either(a: bool, b: bool) -> bool = a | b;
     BoolEq bool_eq(a: bool, b: bool) -> bool = a == b;
     BoolNe bool_ne(a: bool, b: bool) -> bool = a != b;
     BoolToInt bool_to_int(a: bool) -> i32 = a.into();

@@ -178,6 +178,7 @@ impl Printer<'_> {
             out,
             "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ G::__signal(game, &OUTLINE, signal) }}"
         )?;
+        writeln!(out, "#[inline(always)]\nfn is_observed(game: &G) -> bool {{ G::__is_observed(game) }}")?;
         writeln!(out, "#[inline(always)]\nfn wants_reasons(game: &G) -> bool {{ G::__wants_reasons(game) }}\n}}")
     }
 

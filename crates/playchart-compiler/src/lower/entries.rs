@@ -20,6 +20,7 @@ pub(super) const IN_ORDER: [Entry; Entry::COUNT] = {
     use Entry::*;
     [
         Poll,
+        Screen,
         Update,
         Deadline,
         Stirring,
@@ -74,6 +75,7 @@ impl Lowering<'_> {
             Entry::Choose | Entry::Restless | Entry::Stirring | Entry::Start | Entry::Stop | Entry::Goto => true,
             Entry::ExitHook | Entry::FirstValue | Entry::TimerLength | Entry::Fill | Entry::Join => true,
             Entry::Poll => needs.polls,
+            Entry::Screen => needs.polls && self.screens,
             Entry::Update => self.layout.of(StateId::CHART).has_updates,
             Entry::Deadline => needs.timers,
             Entry::Hear => needs.listens,
@@ -88,6 +90,7 @@ impl Lowering<'_> {
         let zero = || vec![give(Expr::word(0))];
         match entry {
             Entry::Poll => self.choose(None),
+            Entry::Screen => self.screen(),
             Entry::Update => self.update(),
             Entry::Restless => self.restless(),
             Entry::Stirring => self.stirring(),

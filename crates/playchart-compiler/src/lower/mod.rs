@@ -14,6 +14,7 @@ mod leave;
 mod migrate;
 mod rest;
 mod route;
+mod screen;
 mod step;
 mod values;
 mod visit;
@@ -33,7 +34,7 @@ pub(crate) use values::kind_of;
 /// Works a model out into its plan.
 #[cfg(feature = "generate")]
 pub fn lower(model: &Model) -> Plan {
-    Lowering::new(model).plan(usize::MAX, |_, _| {})
+    Lowering { screens: true, ..Lowering::new(model) }.plan(usize::MAX, |_, _| {})
 }
 
 /// The same, and assembles each procedure as soon as it can be.
@@ -131,6 +132,8 @@ struct Lowering<'a> {
     model: &'a Model,
     layout: Layout,
     routes: Routes,
+    /// Whether to write [`Entry::Screen`]. As bytecode it would be slower than the poll that it spares.
+    screens: bool,
     by_event: Vec<entries::EventUsers>,
     /// By [`Job::key`].
     ids: Vec<Vec<Option<ProcId>>>,
@@ -158,6 +161,7 @@ impl<'a> Lowering<'a> {
             layout: Layout::new(model),
             routes: Routes::new(model),
             by_event: entries::index_by_event(model),
+            screens: false,
             ids: Vec::new(),
             wanted: Vec::new(),
             locals: 0,

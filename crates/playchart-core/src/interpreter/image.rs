@@ -341,6 +341,11 @@ impl<H: Host + ?Sized> Plays<H> for Bound {
     }
 
     #[inline(always)]
+    fn is_observed(host: &H) -> bool {
+        host.__is_observed()
+    }
+
+    #[inline(always)]
     fn wants_reasons(host: &H) -> bool {
         host.__wants_reasons()
     }

@@ -79,6 +79,11 @@ impl<M: Compiled + StateMachine<G>, G: ?Sized> Plays<G> for Bound<M> {
     }
 
     #[inline(always)]
+    fn is_observed(game: &G) -> bool {
+        M::__is_observed(game)
+    }
+
+    #[inline(always)]
     fn wants_reasons(game: &G) -> bool {
         <M::Chart as Plays<G>>::wants_reasons(game)
     }

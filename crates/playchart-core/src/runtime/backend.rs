@@ -13,6 +13,8 @@ pub enum Entry {
     Choose,
     /// Chooses rules for no event, and gives a [`Verdict`].
     Poll,
+    /// Gives one if a poll would surely find no rule. It is quicker than one, but cannot tell an observer why.
+    Screen,
     /// Runs the `also on` rules of the given event. Its [`Verdict`] names the last that heard it.
     Hear,
     /// Runs every `update`, given the length of the tick.
@@ -279,6 +281,10 @@ pub trait Plays<G: ?Sized>: Backend {
     fn run(&self, entry: Entry, argument: u64, data: &mut Self::Data, work: &mut Self::Work, game: &mut G) -> u64;
     /// Tells the observer, if there is one.
     fn signal(&self, game: &mut G, signal: Signal);
+    /// Whether there may be one.
+    fn is_observed(_game: &G) -> bool {
+        true
+    }
     /// Whether an observer wants to know why rules were not taken.
     fn wants_reasons(game: &G) -> bool;
 }

@@ -141,11 +141,11 @@ impl Held {
         }
     }
 
-    /// Drops the events that only their buffer kept and whose buffer has ended, oldest first, telling `dropped` of each.
+    /// Drops the events that only their buffer kept and whose buffer has ended.
     #[inline]
-    pub(super) fn expire(&mut self, now: u64, mut dropped: impl FnMut(EventId)) {
+    pub(super) fn expire(&mut self, now: u64) {
         while let Some(at) = self.events.iter().position(|held| held.has_expired(now)) {
-            dropped(self.remove(at));
+            self.remove(at);
         }
     }
 

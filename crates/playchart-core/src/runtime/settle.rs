@@ -167,7 +167,8 @@ fn rounds<B: Plays<G>, G: ?Sized>(
         if steps > MOST_STEPS {
             return Err(Fault::Unsettled);
         }
-        let mut verdict = if chart.needs().polls { call.choose(None) } else { Verdict::NONE };
+        let is_idle = !B::IS_SMALL && !B::wants_reasons(call.game) && call.run(Entry::Screen, 0) != 0;
+        let mut verdict = if chart.needs().polls && !is_idle { call.choose(None) } else { Verdict::NONE };
         if !verdict.is_step() {
             if chart.queue(call.data, call.work).is_some_and(|(queue, _)| !queue.is_empty()) {
                 steps = offer_raised(chart, call.data, call.work, call.game, steps)?;

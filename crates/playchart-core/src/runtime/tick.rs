@@ -4,7 +4,6 @@ use super::clock::{now, set_calm_until, set_time};
 use super::settle::Call;
 use super::{Backend, Entry, Needs, Phase, Plays};
 use crate::error::Fault;
-use crate::observe::Signal;
 use crate::ops::NEVER;
 
 const MOST_DEADLINES: u32 = 1_000_000;
@@ -71,10 +70,10 @@ impl<B: Plays<G>, G: ?Sized> Call<'_, B, G> {
             }
             passed += 1;
             set_time::<B>(self.work, deadline, deadline - start);
-            // If only a buffer ends, its last try would go as the one before. An observer may still ask why.
-            if self.needs.buffers && is_settled && buffer < timer.min(stirring) && !B::wants_reasons(self.game) {
-                if let Some((held, _)) = self.chart.held(self.data, self.work) {
-                    held.expire(buffer, |event| self.chart.signal(self.game, Signal::Dropped(event)));
+            // If only a buffer ends, its last try would go as the one before. An observer is still shown it.
+            if self.needs.buffers && is_settled && buffer < timer.min(stirring) && !B::is_observed(self.game) {
+                if let Some((held, _)) = self.held() {
+                    held.expire(buffer);
                 }
             } else {
                 self.settle()?;

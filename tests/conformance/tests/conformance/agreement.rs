@@ -85,7 +85,7 @@ proptest! {
         for call in 0..80 {
             let found = play(&mut bare, &mut bare_host, &mut dice.clone(), states);
             let expected = play(&mut watched, &mut Observed::new(&mut watched_host, &mut |_: Note<'_>| {}), &mut dice, states);
-            prop_assert_eq!(found, expected, "call {} of\n{}", call, text);
+            prop_assert_eq!((found, bare.checksum()), (expected, watched.checksum()), "call {} of\n{}", call, text);
         }
         prop_assert_eq!(bare_host.0, watched_host.0, "{}", text);
     }
