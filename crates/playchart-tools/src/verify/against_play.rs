@@ -13,7 +13,7 @@ use playchart_compiler::{Origin, check};
 use playchart_generator::{Dice, Tree};
 
 use super::budget::Budget;
-use super::search::{Purpose, Search};
+use super::search::{Effort, Purpose, Search};
 use super::study::Study;
 use super::world::{Grid, Lens, Time, World};
 use super::{Limits, Verdict, verify};
@@ -168,6 +168,7 @@ fn search<'a>(study: &'a Study, lens: Lens, purpose: Purpose) -> Option<(Search<
     let mut search = Search::new(World::new(study, lens)?, purpose);
     let mut budget = Budget::new(Limits { states: u64::MAX, ..LIMITS }, study.model.vars.len());
     search.goals.iter_mut().for_each(|goal| goal.is_muted = true);
+    search.effort = Effort { most_work: MOST_WORK, work: MOST_WORK, ..search.effort };
     search.run(MOST_WORK, None, &mut budget);
     search.is_exhaustive().then_some((search, budget))
 }

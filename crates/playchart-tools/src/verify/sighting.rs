@@ -89,7 +89,7 @@ pub(crate) fn look_for(mut chart: Model, suspicions: &[Suspicion]) -> Vec<Sighti
 
     let world = World::new(&study, Lens::exact(MOST_VALUES)).expect("an exact lens fits every chart");
     let mut search = Search::new(world, Purpose::Hunt);
-    search.effort = Effort { work: work / 4, repeats: 1000 };
+    search.effort = Effort { work: work / 4, repeats: 1000, ..search.effort };
     search.goals.iter_mut().for_each(|goal| goal.is_muted = true);
     let limits = Limits { time: Duration::MAX, memory: usize::MAX, states: u64::MAX };
     let mut budget = Budget::new(limits, study.model.vars.len());

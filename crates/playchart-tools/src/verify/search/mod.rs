@@ -38,8 +38,10 @@ pub(super) enum Purpose {
     Proof,
 }
 
-/// What a search spends on one snapshot if it is only a short cut, has found something, or can prove nothing any more.
+/// What a search spends on one snapshot.
 pub(super) struct Effort {
+    pub most_work: u64,
+    /// If it is only a short cut, has found something, or can prove nothing any more.
     pub work: u64,
     /// How often a hunt repeats a call.
     pub repeats: usize,
@@ -132,7 +134,7 @@ impl<'a> Search<'a> {
             is_cut_short: false,
             overflows: false,
             most_held: 0,
-            effort: Effort { work: 500_000, repeats: 2000 },
+            effort: Effort { most_work: MOST_WORK_FOR_ONE, work: 500_000, repeats: 2000 },
             sampled: BTreeMap::new(),
             passages: IndexMap::default(),
             keys: [Box::default()].into_iter().collect(),
@@ -222,7 +224,7 @@ impl<'a> Search<'a> {
                 break;
             }
             let is_patient = self.purpose == Purpose::Shortest && self.lead.is_none() && !self.is_cut_short;
-            if self.world.work() - started > if is_patient { MOST_WORK_FOR_ONE } else { self.effort.work }
+            if self.world.work() - started > if is_patient { self.effort.most_work } else { self.effort.work }
                 || self.purpose == Purpose::Proof && self.is_cut_short
                 || self.is_stopped(&mut looked, budget)
             {
