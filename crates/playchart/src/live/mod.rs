@@ -81,6 +81,11 @@ impl<M: Compiled> Live<M> {
         self.machine.migrate(&chart, &mut AsHost::<M, G>::new(game))
     }
 
+    /// What the chart now calls a state, as its notes do. `None` if an edit has removed it.
+    pub fn state_name(&self, state: M::State) -> Option<&str> {
+        self.chart().state_name(state_id::<M>(state))
+    }
+
     fn on(chart: &Chart) -> Self {
         Self { machine: Machine::new(chart), types: PhantomData }
     }
