@@ -46,6 +46,8 @@ fn run(settings: &Settings, xstate: bool) -> Result<(), String> {
     player::run(settings, xstate, figures)?;
     hero::run(settings, figures)?;
     ghosts::run(settings, figures)?;
+    #[cfg(feature = "bevy")]
+    ghosts::in_bevy::run(settings, figures)?;
     load::run(settings, figures)?;
     if !settings.check {
         sizes::run(settings, figures);

@@ -23,7 +23,7 @@ const fn target(
     Target { name, race, ours, against, at_most }
 }
 
-const TARGETS: [Target; 15] = [
+const TARGETS: [Target; 16] = [
     target("compiled-script", "player-script", "chart!", MATCHES, 1.15),
     target("compiled-random", "player-random", "chart!", MATCHES, 1.15),
     target("compiled-statig", "player-script", "chart!", &["statig"], 0.80),
@@ -39,6 +39,7 @@ const TARGETS: [Target; 15] = [
     target("crowd-loaded", "ghosts-quiet", "interpreter", &["match"], 0.30),
     target("crowd-bytes", "bytes", "ghost in a crowd", &[], 8.0),
     target("load-growth", "load", "10,000 states", &["1,000 states"], 13.0),
+    target("bevy-ghosts", "bevy-ghosts", "chart!", &["match"], 2.0),
 ];
 
 /// Prints the noise floor, any miss, and last one line for each target that was measured.

@@ -15,8 +15,8 @@ enum State {
 }
 
 /// `extra` is what a variant of the workload adds.
-struct Ghost<T> {
-    checksum: Checksum,
+pub(super) struct Ghost<T> {
+    pub checksum: Checksum,
     state: State,
     blue: bool,
     sees_player: bool,
@@ -24,9 +24,21 @@ struct Ghost<T> {
 }
 
 impl<T> Ghost<T> {
+    pub fn start([blue, sees_player]: [bool; 2], extra: T) -> Self {
+        let mut ghost = Self { checksum: Checksum(0), state: State::Roam, blue, sees_player, extra };
+        ghost.checksum.fold_all([HUNTING, State::Roam as i32]);
+        ghost.think();
+        ghost
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, is_blue: bool, value: bool) {
+        *if is_blue { &mut self.blue } else { &mut self.sees_player } = value;
+    }
+
     /// Moves if the inputs say so, and says whether it did.
     #[inline(always)]
-    fn think(&mut self) -> bool {
+    pub fn think(&mut self) -> bool {
         use State::*;
         match self.state {
             Roam if self.blue => self.go(Roam, Evade),
@@ -58,17 +70,11 @@ fn looping<'a, T: 'a>(
     frame: impl Fn(usize, &mut Ghost<T>) + 'a,
     result: impl Fn(&Ghost<T>) -> u32 + 'a,
 ) -> Box<dyn Contestant + 'a> {
-    let start = |(index, &[blue, sees_player]): (usize, &[bool; 2])| {
-        let mut ghost = Ghost { checksum: Checksum(0), state: State::Roam, blue, sees_player, extra: extra(index) };
-        ghost.checksum.fold_all([HUNTING, State::Roam as i32]);
-        ghost.think();
-        ghost
-    };
+    let start = |(index, &inputs)| Ghost::start(inputs, extra(index));
     let round = move |ghosts: &mut Vec<Ghost<T>>, round| {
         for flips in frames_of(&work.frames, round) {
             for flip in flips {
-                let ghost = &mut ghosts[flip.agent as usize];
-                *if flip.is_blue { &mut ghost.blue } else { &mut ghost.sees_player } = flip.value;
+                ghosts[flip.agent as usize].flip(flip.is_blue, flip.value);
             }
             ghosts.iter_mut().enumerate().for_each(|(index, ghost)| frame(index, ghost));
         }

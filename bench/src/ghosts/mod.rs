@@ -2,6 +2,8 @@
 
 mod by_hand;
 pub mod crowds;
+#[cfg(feature = "bevy")]
+pub mod in_bevy;
 
 use playchart_generator::Dice;
 

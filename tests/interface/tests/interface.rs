@@ -98,7 +98,9 @@ fn list_module(folder: &Path, module: &str) -> String {
 #[ignore = "it reads the rendered docs"]
 fn the_public_interface_is_as_listed() {
     let docs = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("doc");
-    for (name, folder) in CRATES {
+    // A crate whose docs are rendered apart from the others is named in `LISTING`.
+    let apart = env::var("LISTING").ok();
+    for (name, folder) in apart.as_deref().map_or(CRATES.to_vec(), |name| vec![(name, name)]) {
         let (actual, path) = (list_module(&docs.join(folder), name), format!("{name}.txt"));
         if env::var_os("UPDATE").is_some() {
             fs::write(&path, &actual).unwrap();

@@ -1,0 +1,135 @@
+//! The ghosts as entities. Each contestant is an `App` of its own, and a frame is one `update`.
+
+use std::time::Duration;
+
+use bevy_app::{App, Update};
+use bevy_asset::Assets;
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_playchart::prelude::*;
+use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use playchart::Chart;
+
+use super::crowds::{TEXT, ghost};
+use super::{FRAMES_IN_A_ROUND, Flip, Work, by_hand, frames_of, sum_up};
+use crate::checksum::Checksum;
+use crate::race::{Contestant, Figures, Race, Settings, contestant};
+
+type Ghost = StateChart<ghost::Machine>;
+type GhostPlugin = ChartPlugin<ghost::Machine, Maze<'static, 'static>>;
+
+/// Those of this frame.
+#[derive(Resource, Default)]
+struct Flips(Vec<Flip<Entity>>);
+
+#[derive(Component)]
+struct ByHand(by_hand::Ghost<()>);
+
+#[derive(Component, Default)]
+struct Body(Checksum);
+
+#[derive(Component, Default)]
+struct Chasing;
+
+#[derive(SystemParam)]
+struct Maze<'w, 's> {
+    ghost: ChartEntity<'s>,
+    bodies: Query<'w, 's, &'static mut Body>,
+}
+
+impl ghost::Game for Maze<'_, '_> {
+    fn mark(&mut self, n: i32) {
+        self.bodies.get_mut(self.ghost.get()).unwrap().0.fold(n);
+    }
+}
+
+fn flipping<C: Component<Mutability = Mutable>>(
+    set: impl Fn(&mut C, bool, bool),
+) -> impl Fn(Res<Flips>, Query<&mut C>) {
+    move |flips, mut ghosts| {
+        for flip in &flips.0 {
+            set(&mut ghosts.get_mut(flip.agent).unwrap(), flip.is_blue, flip.value);
+        }
+    }
+}
+
+/// Spawns the ghosts and lets them start.
+fn playing<'a, B: Bundle>(
+    work: &Work,
+    mut app: App,
+    spawn: impl Fn([bool; 2]) -> B,
+    checksum: fn(EntityRef) -> Checksum,
+) -> Box<dyn Contestant + 'a> {
+    app.add_plugins(TimePlugin)
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_nanos(16_666_667)))
+        .init_resource::<Flips>();
+    let ghosts: Vec<_> = work.inputs.iter().map(|&inputs| app.world_mut().spawn(spawn(inputs)).id()).collect();
+    app.update();
+
+    let by_entity =
+        |flip: &Flip<u32>| Flip { agent: ghosts[flip.agent as usize], is_blue: flip.is_blue, value: flip.value };
+    let frames: Vec<Vec<_>> = work.frames.iter().map(|flips| flips.iter().map(by_entity).collect()).collect();
+    let round = move |app: &mut App, round| {
+        for flips in frames_of(&frames, round) {
+            app.world_mut().resource_mut::<Flips>().0.clone_from(flips);
+            app.update();
+        }
+    };
+    contestant(app, round, move |app| sum_up(ghosts.iter().map(|&ghost| checksum(app.world().entity(ghost)).0)))
+}
+
+/// One component holds all of a ghost, so its system looks up nothing.
+fn with_match(work: &Work) -> Box<dyn Contestant> {
+    let flip = flipping(|ghost: &mut ByHand, is_blue, value| ghost.0.flip(is_blue, value));
+    // Like ours, it is a `for_each`. Unlike ours, it spares itself the marking of changes.
+    let think = |mut ghosts: Query<&mut ByHand>| {
+        ghosts.iter_mut().for_each(|mut ghost| _ = ghost.bypass_change_detection().0.think());
+    };
+    let mut app = App::new();
+    app.add_systems(Update, (flip, think).chain());
+    let spawn = |inputs| ByHand(by_hand::Ghost::start(inputs, ()));
+    playing(work, app, spawn, |ghost| ghost.get::<ByHand>().unwrap().0.checksum)
+}
+
+fn with_chart(work: &Work, plugin: GhostPlugin, new: fn(&mut World) -> Ghost) -> Box<dyn Contestant> {
+    fn set(chart: &mut Ghost, is_blue: bool, value: bool) {
+        chart.set(if is_blue { ghost::Input::Blue(value) } else { ghost::Input::SeesPlayer(value) });
+    }
+    let mut app = App::new();
+    app.add_plugins(plugin).add_systems(Update, flipping(set).before(ChartSystems));
+    let model = new(app.world_mut());
+    let spawn = |[blue, sees_player]: [bool; 2]| {
+        let mut chart = model.clone();
+        set(&mut chart, true, blue);
+        set(&mut chart, false, sees_player);
+        (chart, Body::default())
+    };
+    playing(work, app, spawn, |ghost| ghost.get::<Body>().unwrap().0)
+}
+
+fn from_asset(world: &mut World) -> Ghost {
+    Ghost::from_asset(world.get_resource_or_init::<Assets<ChartAsset>>().add(Chart::parse(TEXT).unwrap()))
+}
+
+pub fn run(settings: &Settings, figures: &mut Figures) -> Result<(), String> {
+    let (name, rounds) = ("bevy-ghosts", settings.rounds(50));
+    if !settings.wants(name) {
+        return Ok(());
+    }
+    let work = &Work::new(settings.size(100_000), rounds);
+    let marking = GhostPlugin::default().with_marker::<Chasing>(ghost::State::Chase);
+    let contestants = vec![
+        ("match", with_match(work)),
+        ("chart!", with_chart(work, GhostPlugin::default(), |_| Ghost::new())),
+        ("chart!, a marker", with_chart(work, marking, |_| Ghost::new())),
+        ("asset", with_chart(work, GhostPlugin::default(), from_asset)),
+    ];
+    Race { name, unit: ("frame", FRAMES_IN_A_ROUND), rounds, warm_up: 0, wall_time: false, contestants }
+        .run(settings, figures)
+}
+
+#[test]
+fn the_contestants_in_bevy_agree() {
+    run(&Settings { check: true, filter: String::new(), only: None }, &mut Figures::default()).unwrap();
+}

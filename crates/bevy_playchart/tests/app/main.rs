@@ -1,0 +1,14 @@
+//! The plugin in a real, headless `App`. It is one binary, since each takes long to link.
+
+#![allow(clippy::type_complexity, reason = "queries read best in full")]
+
+mod assets;
+mod despawning;
+mod faults;
+mod fort;
+#[cfg(feature = "inspect")]
+mod inspector;
+mod loaded;
+mod observing;
+mod rollback;
+mod running;
