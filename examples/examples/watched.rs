@@ -1,6 +1,6 @@
 //! A game with no window that plays itself, for `playchart inspect --attach` to watch.
 //!
-//! Run it with `cargo run --example watched --features inspect`. An argument is the port to listen on.
+//! Run it with `cargo run --example watched`. An argument is the port to listen on.
 
 use std::time::{Duration, Instant};
 

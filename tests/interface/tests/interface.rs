@@ -7,7 +7,8 @@ use std::{env, fs};
 use html5gum::{Token, Tokenizer};
 
 /// Each listing's name, and the folder of its pages.
-const CRATES: &[(&str, &str)] = &[("playchart", "playchart"), ("generated", "playchart_interface")];
+const CRATES: &[(&str, &str)] =
+    &[("playchart", "playchart"), ("bevy_playchart", "bevy_playchart"), ("generated", "playchart_interface")];
 
 /// The text of an element that declares something, with the heading of the page's section that it is in.
 struct Declaration {
@@ -98,9 +99,7 @@ fn list_module(folder: &Path, module: &str) -> String {
 #[ignore = "it reads the rendered docs"]
 fn the_public_interface_is_as_listed() {
     let docs = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("doc");
-    // A crate whose docs are rendered apart from the others is named in `LISTING`.
-    let apart = env::var("LISTING").ok();
-    for (name, folder) in apart.as_deref().map_or(CRATES.to_vec(), |name| vec![(name, name)]) {
+    for (name, folder) in CRATES {
         let (actual, path) = (list_module(&docs.join(folder), name), format!("{name}.txt"));
         if env::var_os("UPDATE").is_some() {
             fs::write(&path, &actual).unwrap();
