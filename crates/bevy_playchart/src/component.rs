@@ -23,7 +23,8 @@ use crate::plugin::Setup;
 /// its asset, makes the calls that have waited, in order, and ticks. The first turn starts it.
 ///
 /// Despawning the entity, or removing or replacing the component, makes the calls that still wait and then runs every
-/// `exit`, while the entity's other components are still there. Assigning to the component runs none.
+/// `exit`, while the entity's other components are still there. Assigning to the component runs none, and
+/// leaves its markers as they are until it next moves: `insert` a copy or [`load`](Self::load) a save instead.
 #[derive(Component, Clone)]
 #[component(on_add = check_for_plugin::<K>)]
 pub struct StateChart<K: ChartKind> {
@@ -53,7 +54,7 @@ impl<K: ChartKind> StateChart<K> {
     #[cfg(feature = "asset")]
     pub fn from_asset(asset: Handle<ChartAsset>) -> Self {
         let mut chart = Self::with_engine(K::Engine::default());
-        chart.extras().source = Some(Source { handle: asset, edition: None });
+        chart.extras().source = Some(Source { handle: asset, edition: None, own_names: None });
         chart.has_errands = true;
         chart
     }

@@ -11,6 +11,8 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam};
 
 /// The entity whose machine is calling. Put it in the system parameter that does a chart's actions and queries.
 ///
+/// In the exits of a despawn, queries still see the entity but commands come too late: use `try_insert` and the like.
+///
 /// ```
 /// use bevy::{ecs::system::SystemParam, prelude::*};
 /// use bevy_playchart::prelude::*;

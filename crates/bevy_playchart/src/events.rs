@@ -1,5 +1,6 @@
 //! The events that go to a machine and come from it.
 
+use std::any::{TypeId, type_name};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -83,13 +84,19 @@ pub struct ChartError {
     pub entity: Entity,
     /// What went wrong.
     pub error: Error,
-    kind: &'static str,
+    kind: TypeId,
+    kind_name: &'static str,
 }
 
 impl ChartError {
+    /// Whether it was the entity's `StateChart<K>`, and not another of its machines.
+    pub fn is_of<K: ChartKind>(&self) -> bool {
+        self.kind == TypeId::of::<K>()
+    }
+
     #[cold]
-    pub(crate) fn report<K>(commands: &mut Commands, entity: Entity, error: Error) {
-        let mut report = Self { entity, error, kind: std::any::type_name::<K>() };
+    pub(crate) fn report<K: ChartKind>(commands: &mut Commands, entity: Entity, error: Error) {
+        let mut report = Self { entity, error, kind: TypeId::of::<K>(), kind_name: type_name::<K>() };
         commands.queue(move |world: &mut World| -> Result {
             world.trigger_ref(&mut report);
             Err(BevyError::error(report))
@@ -99,7 +106,7 @@ impl ChartError {
 
 impl fmt::Display for ChartError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` of entity {}: {}", self.kind, self.entity, self.error)
+        write!(f, "`{}` of entity {}: {}", self.kind_name, self.entity, self.error)
     }
 }
 

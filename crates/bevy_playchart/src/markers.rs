@@ -46,8 +46,8 @@ pub(crate) fn update<K: ChartKind>(world: &mut World, entity: Entity) {
     }
 }
 
-/// A machine may be running already when it is inserted.
-pub(crate) fn on_insert<K: ChartKind>(inserted: On<Insert, StateChart<K>>, mut commands: Commands) {
-    let entity = inserted.entity;
+/// A machine may be running already when it is inserted, and Bevy may skip its exits when it is removed.
+pub(crate) fn follow<E: EntityEvent, K: ChartKind>(event: On<E, StateChart<K>>, mut commands: Commands) {
+    let entity = event.event_target();
     commands.queue(move |world: &mut World| update::<K>(world, entity));
 }

@@ -79,14 +79,15 @@ where
             names: K::Engine::default().names(),
         });
         notices::listen_if_observed::<K>(app.world_mut());
+        let turns = run::tick_length::<K>.pipe(run::take_turns::<K, G>);
         app.init_resource::<Restoring>()
             .configure_sets(self.schedule, ChartSet::<K>::default().in_set(ChartSystems))
-            .add_systems(self.schedule, run::take_turns::<K, G>.in_set(ChartSet::<K>::default()))
+            .add_systems(self.schedule, turns.in_set(ChartSet::<K>::default()))
             .add_observer(run::exit_on_discard::<K, G>)
             .add_observer(pass_on::<K>)
             .add_observer(notices::on_new_observer::<K>);
         if !self.markers.is_empty() {
-            app.add_observer(markers::on_insert::<K>);
+            app.add_observer(markers::follow::<Insert, K>).add_observer(markers::follow::<Remove, K>);
         }
         #[cfg(feature = "asset")]
         crate::asset::register(app);

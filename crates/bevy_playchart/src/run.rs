@@ -19,38 +19,35 @@ use crate::plugin::Setup;
 use crate::rollback::Restoring;
 use crate::{ChartError, StateChart, markers};
 
-#[derive(SystemParam)]
-pub(crate) struct Clocks<'w> {
-    of_schedule: Res<'w, Time>,
-    real: Option<Res<'w, Time<Real>>>,
-    of_game: Option<Res<'w, Time<Virtual>>>,
-}
-
-impl Clocks<'_> {
-    /// The length of this tick, or `None` in a pause.
-    fn dt(&self, is_on_real_time: bool) -> Option<Duration> {
-        if is_on_real_time && let Some(real) = &self.real {
-            return Some(real.delta());
-        }
-        // A schedule with a clock of its own that steps in a pause, as a rollback may, is obeyed.
-        let dt = self.of_schedule.delta();
-        (!dt.is_zero() || !self.of_game.as_ref().is_some_and(|time| time.was_paused())).then_some(dt)
+/// The length of this tick, or `None` in a pause. It is a system of its own so that an action may change the clocks.
+pub(crate) fn tick_length<K: ChartKind>(
+    setup: Res<Setup<K>>,
+    of_schedule: Res<Time>,
+    real: Option<Res<Time<Real>>>,
+    of_game: Option<Res<Time<Virtual>>>,
+) -> Option<Duration> {
+    if let Some(real) = real.filter(|_| setup.is_on_real_time) {
+        return Some(real.delta());
     }
+    // A schedule with a clock of its own that steps in a pause, as a rollback may, is obeyed.
+    let dt = of_schedule.delta();
+    (!dt.is_zero() || !of_game.is_some_and(|time| time.was_paused())).then_some(dt)
 }
 
-/// `commands` comes before `game`, so observers hear of a state before a command from its action despawns the entity.
+/// `game` comes before `commands`, so the commands of a turn's actions are applied before an observer can remove the
+/// machine or its entity.
 pub(crate) fn take_turns<K, G>(
-    commands: Commands,
+    In(dt): In<Option<Duration>>,
     mut game: Game<G>,
+    commands: Commands,
     mut charts: Query<(Entity, &mut StateChart<K>)>,
     setup: Res<Setup<K>>,
-    clocks: Clocks,
     #[cfg(feature = "asset")] mut editions: Editions<K>,
 ) where
     K: ChartKind + for<'w, 's> RunsIn<G::Item<'w, 's>>,
     G: SystemParam + 'static,
 {
-    let Some(dt) = clocks.dt(setup.is_on_real_time) else { return };
+    let Some(dt) = dt else { return };
     #[cfg(feature = "asset")]
     editions.forget_unloaded();
     let mut runner = Runner::new(&mut *game.param, &game.caller, commands, &setup);
@@ -76,8 +73,8 @@ pub(crate) fn take_turns<K, G>(
 /// Bevy triggers `Discard` for a despawn, a removal and a replacement alike, before any component has gone.
 pub(crate) fn exit_on_discard<K, G>(
     discarded: On<Discard, StateChart<K>>,
-    commands: Commands,
     mut game: Game<G>,
+    commands: Commands,
     mut charts: Query<&mut StateChart<K>, Allow<Disabled>>,
     setup: Res<Setup<K>>,
     restoring: Res<Restoring>,
@@ -185,13 +182,16 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
         let (newer, refusal) = editions.newer_than(source, |chart| <K as Drives<G>>::fit(chart, self.game));
         refusal.into_iter().for_each(|error| self.report(entity, error));
         let Some(newer) = newer else { return };
-        if chart.is_waiting() {
+        let own_names = if chart.is_waiting() {
             chart.engine = newer.fresh.clone();
-        } else if !self.obey(entity, chart, Order::Migrate(newer.chart.clone()), Some(&newer.names)) {
+            None
+        } else if self.obey(entity, chart, Order::Migrate(newer.chart.clone()), Some(&newer.names)) {
+            Some(chart.engine.names()).filter(|names| *names != newer.names).map(Into::into)
+        } else {
             return;
-        }
+        };
         if let Some(source) = &mut chart.extras().source {
-            source.edition = Some(newer);
+            (source.edition, source.own_names) = (Some(newer), own_names);
         }
     }
 
@@ -221,9 +221,9 @@ fn engine_and_names<'a, K: ChartKind>(
 ) -> (&'a mut K::Engine, &'a Names<K>) {
     #[cfg(feature = "asset")]
     if chart.has_errands
-        && let Some(edition) = chart.extras.as_ref().and_then(|extras| extras.source.as_ref()?.edition.as_ref())
+        && let Some(names) = chart.extras.as_ref().and_then(|extras| extras.source.as_ref()?.names())
     {
-        return (&mut chart.engine, &edition.names);
+        return (&mut chart.engine, names);
     }
     (&mut chart.engine, &setup.names)
 }

@@ -17,6 +17,14 @@ pub(crate) struct Source<K: ChartKind> {
     pub handle: Handle<ChartAsset>,
     /// The one that it runs, once there is one.
     pub edition: Option<Arc<Edition<K>>>,
+    /// A machine that ran through a rename remembers it, although the edition may no longer say `was`.
+    pub own_names: Option<Arc<Names<K>>>,
+}
+
+impl<K: ChartKind> Source<K> {
+    pub fn names(&self) -> Option<&Names<K>> {
+        self.own_names.as_deref().or_else(|| Some(&self.edition.as_ref()?.names))
+    }
 }
 
 /// A revision that the game can run.

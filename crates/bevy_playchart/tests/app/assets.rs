@@ -139,10 +139,12 @@ fn a_renamed_state_keeps_its_name_in_rust() {
     let (folder, mut app, ann) = running_sentry();
     folder.write("sentry.chart", &SENTRY.replace("-> Alert", "-> Wary").replace("state Alert", "state Wary was Alert"));
     assert_eq!(log_of_reload(&mut app), ["migrated"]);
+    folder.write("sentry.chart", &SENTRY.replace("Alert", "Wary"));
+    assert_eq!(log_of_reload(&mut app), ["migrated"]);
     assert!(app.world().entity(ann).contains::<Alert>());
     app.sentry(ann).set(Input::Sees(false));
     app.update();
-    assert!(app.take_log().contains(&"exit Alert".into()));
+    assert!(app.take_log().contains(&"exit Alert".into()) && !app.world().entity(ann).contains::<Alert>());
 }
 
 #[test]

@@ -65,14 +65,14 @@ fn an_entitys_own_observer_hears_its_last_exits() {
 }
 
 #[test]
-fn observers_hear_of_a_state_before_its_action_despawns() {
+fn observers_hear_everything_in_order_when_an_action_despawns() {
     let (mut app, ann) = alert_sentry();
     app.log_events::<Sentry>();
     app.world_mut().entity_mut(ann).insert(LastWords("calm"));
     app.sentry(ann).set(Input::Sees(false));
     app.update();
-    let exits = ["ann: gone", "exit Cooling, despawned", "exit Alive, despawned"];
-    assert_eq!(app.take_log(), [["ann: calm", "exit Alert", "enter Cooling"], exits].concat());
+    let heard = ["exit Alert", "enter Cooling", "exit Cooling", "exit Alive"].map(|line| format!("{line}, despawned"));
+    assert_eq!(app.take_log(), [&["ann: calm".into(), "ann: gone".into()], &heard[..]].concat());
     assert!(handled_errors().is_empty());
 }
 

@@ -25,6 +25,7 @@ fn faults() -> Vec<(Entity, Option<Fault>)> {
     let fault = |error: &BevyError| {
         assert_eq!(error.severity(), Severity::Error);
         let report = error.downcast_ref::<ChartError>().unwrap();
+        assert!(report.is_of::<Coward>() != report.is_of::<Sentry>());
         (report.entity, report.error.fault())
     };
     handled_errors().iter().map(fault).collect()

@@ -2,6 +2,7 @@
 
 #![allow(clippy::type_complexity, reason = "queries read best in full")]
 
+mod actions;
 mod assets;
 mod despawning;
 mod faults;
