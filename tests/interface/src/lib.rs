@@ -14,3 +14,11 @@ playchart::chart! {
         }
     }
 }
+
+/// The parts of the interface that the rendered docs leave out. That this compiles is their check.
+#[doc(hidden)]
+pub fn unlisted<'a>(call: playchart::Call<'a>) -> impl ExactSizeIterator<Item = playchart::Value<'a>> + Clone {
+    fn is_convertible<'a, T: TryFrom<playchart::Value<'a>, Error = playchart::Error>>() {}
+    let _ = [is_convertible::<bool>, is_convertible::<i32>, is_convertible::<f32>, is_convertible::<u64>];
+    call.args()
+}

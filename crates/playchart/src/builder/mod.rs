@@ -23,7 +23,8 @@
 //! ```
 //!
 //! A builder writes chart text, and [`Builder::build`] compiles it. So it covers the whole language but sub-charts,
-//! the order of the calls is the written order, and an error shows a line of that text. Print a builder to save it.
+//! ranges and a chart's own `was`. The order of the calls is the written order, and an error shows a line of that text.
+//! Print a builder to save it.
 //!
 //! Expressions and statements are given as chart text; [`literal`] writes a Rust value for them. Each name, expression
 //! and run of statements must be just that when it stands alone, so it can never spill into the chart around it.
