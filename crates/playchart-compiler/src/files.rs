@@ -45,7 +45,8 @@ impl Files<'_> {
     }
 }
 
-fn tidy(path: &Path) -> PathBuf {
+/// Works out `.` and `..` with no look at the disk.
+pub fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for part in path.components() {
         match part {

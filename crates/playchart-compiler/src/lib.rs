@@ -29,7 +29,7 @@ use playchart_core::interpreter::Image;
 
 use diagnostic::{Errors, Report};
 use files::Files;
-pub use files::Reader;
+pub use files::{Reader, tidy};
 #[cfg(feature = "generate")]
 pub use generate::{Generated, Names, generate};
 pub use lower::outline;

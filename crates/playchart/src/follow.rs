@@ -35,7 +35,7 @@ static LIVE: Mutex<Vec<LiveFile>> = Mutex::new(Vec::new());
 type LiveFile = (Option<PathBuf>, &'static Outline, Weak<Mutex<Edits>>);
 
 /// Nothing is left half done under a lock by a panic in a host's `lookup`.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -1,8 +1,9 @@
 //! Between `file:` URIs and paths.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use playchart_compiler::tidy;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -29,21 +30,11 @@ pub fn from_path(path: &Path) -> String {
 /// The same for every way to name one file, even one that has not been saved yet.
 pub fn identity(path: &Path) -> PathBuf {
     let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| without_dots(path))
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| tidy(path))
 }
 
 /// A path as an editor would show it: with no `..`, and with its links kept where that names the same file.
 pub fn plain(path: &Path) -> PathBuf {
-    let (short, real) = (without_dots(path), identity(path));
+    let (short, real) = (tidy(path), identity(path));
     if identity(&short) == real { short } else { real }
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut short = PathBuf::new();
-    for component in path.components() {
-        if component != Component::ParentDir || !short.pop() {
-            short.push(component);
-        }
-    }
-    short
 }

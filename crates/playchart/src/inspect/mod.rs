@@ -28,9 +28,11 @@ mod typed;
 pub mod wire;
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{fmt, io, thread};
 
+// No lock here that two threads want is held over game code or a socket.
+use crate::follow::lock;
 use crate::{Agent, Error, Fault};
 use door::Door;
 use link::Hub;
@@ -201,9 +203,4 @@ impl<T: fmt::Display> fmt::Display for Watched<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.inner.fmt(f)
     }
-}
-
-/// No lock that two threads want is held over game code or a socket.
-fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
