@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use playchart_compiler::diagnostic::Report;
 use playchart_compiler::watch::Watch;
 use playchart_core::interpreter::{Bound, Image};
 use playchart_core::outline::Outline;
@@ -91,6 +92,15 @@ impl Follower {
         Chart { version, follower: Some(Self { edits, seen }) }
     }
 
+    /// Passes over the edits so far, those that nobody has looked for yet included.
+    pub fn caught_up(mut self) -> Self {
+        let mut edits = lock(&self.edits);
+        edits.look(|watch| watch.has_changed().then(|| watch.compile()));
+        self.seen = edits.good.0;
+        drop(edits);
+        self
+    }
+
     /// The chart's own file.
     pub fn path(&self) -> Option<PathBuf> {
         lock(&self.edits).watch.as_ref().map(|watch| watch.path().into())
@@ -98,8 +108,8 @@ impl Follower {
 }
 
 impl Edits {
-    fn look(&mut self) {
-        let Some(compiled) = self.watch.as_mut().and_then(Watch::poll) else { return };
+    fn look(&mut self, poll: fn(&mut Watch) -> Option<Result<Image, Report>>) {
+        let Some(compiled) = self.watch.as_mut().and_then(poll) else { return };
         let number = 1 + self.bad.as_ref().map_or(self.good.0, |bad| bad.0);
         match compiled.map_err(Error::new).and_then(|image| next_version(image, &self.good.1.ids, self.compiled)) {
             Ok(version) => (self.good, self.bad) = ((number, version), None),
@@ -113,7 +123,7 @@ impl Chart {
     pub(crate) fn next_edit<H: Host + ?Sized>(&mut self, host: &H) -> Result<Option<Self>, Error> {
         let Some(follower) = &mut self.follower else { return Ok(None) };
         let mut edits = lock(&follower.edits);
-        edits.look();
+        edits.look(Watch::poll);
         if follower.seen < edits.good.0 {
             follower.seen = edits.good.0;
             // The next machine will most likely have the same host, and can share this.

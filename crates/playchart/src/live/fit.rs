@@ -52,10 +52,12 @@ impl Chart {
             }
         };
         drop(fitted);
-        Ok(match self.follower.as_ref().and_then(Follower::path) {
-            Some(path) => Follower::open_live(Some(&path), compiled, || version),
-            None => Self { version, follower: None },
-        })
+        let Some(path) = self.follower.as_ref().and_then(Follower::path) else {
+            return Ok(Self { version, follower: None });
+        };
+        // A new machine joins the others on that file. One that migrates has asked for this very chart.
+        let shared = Follower::open_live(Some(&path), compiled, || version.clone());
+        Ok(if after.is_none() { shared } else { Self { version, follower: shared.follower.map(Follower::caught_up) } })
     }
 }
 

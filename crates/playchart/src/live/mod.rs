@@ -61,7 +61,8 @@ impl<M: Compiled> Live<M> {
         Self::on(&Follower::open_live(M::__FILE.map(Path::new), M::__OUTLINE, as_compiled))
     }
 
-    /// A machine that runs this chart in place of `M`'s. If it came from [`Chart::load`], that file is followed.
+    /// A machine that runs this chart in place of `M`'s. If it came from [`Chart::load`], that file is followed, from
+    /// the edit that the live machines on it last took up.
     ///
     /// # Errors
     /// If it differs from `M`'s in a way that needs a rebuild.

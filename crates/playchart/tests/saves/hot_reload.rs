@@ -240,6 +240,19 @@ fn a_live_machine_migrates_through_charts_with_no_file() {
 }
 
 #[test]
+fn a_live_machine_migrates_to_the_chart_that_it_is_given_and_follows_its_file() {
+    let (folder, ears) = (Folder::with_keeper(), &mut Ears::default());
+    let mut live = folder.live();
+    live.start(ears).unwrap();
+    folder.write("keeper.chart", &reordered());
+    let edited = Chart::load(folder.path("keeper.chart")).unwrap();
+    assert!(live.migrate(&edited, ears).unwrap().to_string().contains("added state `Eyes`"));
+
+    folder.write("keeper.chart", KEEPER);
+    assert!(news(|| live.reload(ears)).is_ok_and(|news| news.contains("dropped state `Eyes`")));
+}
+
+#[test]
 fn a_chart_loads_through_the_games_own_reader() {
     let read = |path: &std::path::Path| match path.to_str().unwrap().replace('\\', "/").as_str() {
         "ai/boss.chart" => {
