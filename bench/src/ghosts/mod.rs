@@ -5,7 +5,7 @@ pub mod crowds;
 #[cfg(feature = "bevy")]
 pub mod in_bevy;
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::benchmark::{Benchmark, Measurements, Settings};
 
@@ -29,11 +29,11 @@ pub struct Work {
 
 impl Work {
     pub fn new(agents: usize, rounds: usize) -> Self {
-        let dice = &mut Dice(3);
-        let inputs: Vec<_> = (0..agents).map(|_| [dice.percent(50), dice.percent(50)]).collect();
+        let rng = &mut Rng(3);
+        let inputs: Vec<_> = (0..agents).map(|_| [rng.percent(50), rng.percent(50)]).collect();
         let mut current = inputs.clone();
         let mut flip = |_| {
-            let (agent, is_blue) = (dice.below(agents), dice.percent(50));
+            let (agent, is_blue) = (rng.below(agents), rng.percent(50));
             let input = &mut current[agent][usize::from(!is_blue)];
             *input = !*input;
             Flip { agent: agent as u32, is_blue, value: *input }

@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use playchart::{Chart, EventId, InputId, Machine};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::benchmark::{Benchmark, Implementation, Measurements, Settings, implementation};
 use crate::checksum::{Checksum, FREEZE, LEAP, SHOOT, THAW};
@@ -28,20 +28,20 @@ enum Play {
 
 /// Frames of a hectic fight: about one in three has a press, a hit or a changed input.
 fn record(count: usize) -> Vec<Play> {
-    let (dice, mut grounded, mut moving) = (&mut Dice(2), true, false);
+    let (rng, mut grounded, mut moving) = (&mut Rng(2), true, false);
     let flip = |input: &mut bool| {
         *input = !*input;
         *input
     };
-    let play = |_| match dice.below(200) {
+    let play = |_| match rng.below(200) {
         0..8 => Play::Jump,
         8..20 => Play::Attack,
         20..24 => Play::Dash,
         24..32 => Play::Fire,
-        32..34 => Play::Hit(5 + dice.below(25) as i32),
+        32..34 => Play::Hit(5 + rng.below(25) as i32),
         34..42 => Play::Moving(flip(&mut moving)),
         roll if roll < if grounded { 45 } else { 52 } => Play::Grounded(flip(&mut grounded)),
-        _ => Play::Tick(Duration::from_micros(16_000 + dice.below(1500) as u64)),
+        _ => Play::Tick(Duration::from_micros(16_000 + rng.below(1500) as u64)),
     };
     (0..count).map(play).collect()
 }

@@ -10,7 +10,7 @@ mod xstate;
 use std::hint::black_box;
 
 use playchart::{Chart, Fault, Machine, Outcome};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::benchmark::{Benchmark, Implementation, Measurements, Settings, implementation};
 use crate::checksum::Checksum;
@@ -85,9 +85,9 @@ fn sending<'a, M: 'a, E: Copy>(
 }
 
 pub fn run(settings: &Settings, with_xstate: bool, measurements: &mut Measurements) -> Result<(), String> {
-    let (count, dice) = (settings.size(320_000), &mut Dice(1));
+    let (count, rng) = (settings.size(320_000), &mut Rng(1));
     let script: Vec<_> = SCRIPT.into_iter().cycle().take(count).collect();
-    let random: Vec<_> = (0..count).map(|_| dice.pick(&EVENTS)).collect();
+    let random: Vec<_> = (0..count).map(|_| rng.pick(&EVENTS)).collect();
     let chart = Chart::parse(TEXT).map_err(|error| error.to_string())?;
     let ids = EVENTS.map(|event| chart.event(&format!("{event:?}")).expect("the chart has its own events"));
     for (name, events) in [("player-script", &script), ("player-random", &random)] {

@@ -13,7 +13,7 @@ const DELAY: RangeInclusive<u64> = 2..=6;
 /// A real game uses `ggrs::UdpNonBlockingSocket` instead.
 pub struct BadSocket {
     socket: UdpSocket,
-    dice: fastrand::Rng,
+    rng: fastrand::Rng,
     /// How often it was read, which GGRS does once a frame.
     now: u64,
     /// Each packet, with when it is due and where.
@@ -25,7 +25,7 @@ impl BadSocket {
     pub(crate) fn bind(seed: u64) -> io::Result<Self> {
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
         socket.set_nonblocking(true)?;
-        Ok(Self { socket, dice: fastrand::Rng::with_seed(seed), now: 0, delayed: Vec::new() })
+        Ok(Self { socket, rng: fastrand::Rng::with_seed(seed), now: 0, delayed: Vec::new() })
     }
 
     pub(crate) fn address(&self) -> io::Result<SocketAddr> {
@@ -35,9 +35,9 @@ impl BadSocket {
 
 impl NonBlockingSocket<SocketAddr> for BadSocket {
     fn send_to(&mut self, message: &Message, address: &SocketAddr) {
-        if self.dice.u8(..100) >= PERCENT_LOST {
+        if self.rng.u8(..100) >= PERCENT_LOST {
             let packet = postcard::to_allocvec(message).expect("a message is plain data");
-            self.delayed.push((self.now + self.dice.u64(DELAY), *address, packet));
+            self.delayed.push((self.now + self.rng.u64(DELAY), *address, packet));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::scripts::Case;
 use crate::toolchain::repository;
@@ -49,14 +49,14 @@ fn arithmetic() -> String {
         "9223372036854.775809ms",
         "18446744073709.551615ms",
     ];
-    let dice = &mut Dice(16);
-    let float = |dice: &mut Dice| match dice.below(3) {
-        0 => dice.pick(&[0.0, 0.5, 1.0, -1.0, 0.1, 3.0, 2147483648.0, f32::MAX, f32::from_bits(1)]),
-        _ => f32::from_bits((40 + dice.below(170) as u32) << 23 | dice.below(1 << 23) as u32),
+    let rng = &mut Rng(16);
+    let float = |rng: &mut Rng| match rng.below(3) {
+        0 => rng.pick(&[0.0, 0.5, 1.0, -1.0, 0.1, 3.0, 2147483648.0, f32::MAX, f32::from_bits(1)]),
+        _ => f32::from_bits((40 + rng.below(170) as u32) << 23 | rng.below(1 << 23) as u32),
     };
     let line = |_| {
         let (ints, floats, times) =
-            ([dice.pick(&ints), dice.pick(&ints)], [float(dice), float(dice)], [dice.pick(&times), dice.pick(&times)]);
+            ([rng.pick(&ints), rng.pick(&ints)], [float(rng), float(rng)], [rng.pick(&times), rng.pick(&times)]);
         format!("send Go {} {:.60} {:.60} {}\n", ints.join(" "), floats[0], floats[1], times.join(" "))
     };
     (0..600).map(line).collect()

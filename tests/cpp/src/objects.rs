@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::design::{Design, EVENTS, Node, Reaction, with_const};
 use crate::toolchain::{Program, repository, with_each_compiler};
@@ -29,13 +29,13 @@ fn describe(design: &Design, input: &mut String) {
     }
 }
 
-fn play(dice: &mut Dice, input: &mut String, lines: &mut Vec<String>) {
-    let design = Design::new(dice);
+fn play(rng: &mut Rng, input: &mut String, lines: &mut Vec<String>) {
+    let design = Design::new(rng);
     describe(&design, input);
     let mut machine = design.objects();
     for _ in 0..60 {
-        let (event, target) = (dice.below(EVENTS), 1 + dice.below(design.tree.states().len()));
-        let (verb, number, result) = match dice.below(30) {
+        let (event, target) = (rng.below(EVENTS), 1 + rng.below(design.tree.states().len()));
+        let (verb, number, result) = match rng.below(30) {
             0..20 => ("send", event, machine.send(event, lines).map(|outcome| lines.push(format!("{outcome:?}")))),
             20..25 => ("tick", 10, machine.tick(Duration::from_millis(10), lines)),
             25 => ("stop", 0, machine.stop(lines)),
@@ -51,7 +51,7 @@ fn play(dice: &mut Dice, input: &mut String, lines: &mut Vec<String>) {
 
 pub fn check() {
     let (mut input, mut expected) = (String::new(), Vec::new());
-    (0..200).for_each(|seed| play(&mut Dice(seed), &mut input, &mut expected));
+    (0..200).for_each(|seed| play(&mut Rng(seed), &mut input, &mut expected));
     with_each_compiler(|compiler| {
         Program::build(compiler, &repository("tests/cpp/programs/objects.cpp"), &[]).run("");
         let found = Program::build(compiler, &repository("tests/cpp/programs/objects_trace.cpp"), &[]).run(&input);

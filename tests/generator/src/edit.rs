@@ -1,6 +1,6 @@
 //! Edits to the text of a generated chart, as a designer might make them.
 
-use crate::Dice;
+use crate::Rng;
 
 /// The lines of one state, and its name.
 pub(crate) struct Block {
@@ -34,13 +34,13 @@ fn forget(lines: &mut Vec<String>, name: &str) {
 }
 
 /// One edit, after which the chart may well be invalid. `fresh` is a number that no state has had.
-pub fn edit(text: &str, dice: &mut Dice, fresh: usize) -> String {
+pub fn edit(text: &str, rng: &mut Rng, fresh: usize) -> String {
     let mut lines: Vec<_> = text.lines().map(String::from).collect();
     let blocks = blocks(&lines);
-    let Some(chosen) = dice.pick_any(0..blocks.len()) else { return text.into() };
+    let Some(chosen) = rng.pick_any(0..blocks.len()) else { return text.into() };
     let (Block { lines: range, name }, new) = (&blocks[chosen], format!("S{fresh}"));
     let (head, last) = (range.start, range.end - 1);
-    match dice.below(13) {
+    match rng.below(13) {
         0 | 1 => {
             lines.drain(range.clone());
             let inside = blocks.iter().filter(|block| range.contains(&block.lines.start));
@@ -52,16 +52,16 @@ pub fn edit(text: &str, dice: &mut Dice, fresh: usize) -> String {
             let keyword = lines[head].split_whitespace().next().unwrap_or_default();
             lines[head] = format!("{keyword} {new} was {name} {{");
         }
-        3 => lines[head] = format!("{} {name} {{", dice.pick(&["state", "parallel", "final"])),
-        4 => lines.insert(dice.pick(&[head, last]), format!("state {new} {{\nenter {{ raise A; }}\n}}")),
+        3 => lines[head] = format!("{} {name} {{", rng.pick(&["state", "parallel", "final"])),
+        4 => lines.insert(rng.pick(&[head, last]), format!("state {new} {{\nenter {{ raise A; }}\n}}")),
         5 => {
             lines.insert(range.end, "}".into());
-            lines.insert(head, format!("{} {new} {{", dice.pick(&["state", "parallel"])));
+            lines.insert(head, format!("{} {new} {{", rng.pick(&["state", "parallel"])));
         }
         6 => {
             let moved: Vec<_> = lines.drain(range.clone()).collect();
             let ends = self::blocks(&lines).into_iter().map(|block| block.lines.end - 1).chain([lines.len() - 1]);
-            let to = dice.pick_any(ends).unwrap_or(0);
+            let to = rng.pick_any(ends).unwrap_or(0);
             lines.splice(to..to, moved);
         }
         7 => {
@@ -69,9 +69,9 @@ pub fn edit(text: &str, dice: &mut Dice, fresh: usize) -> String {
             lines.remove(head);
             forget(&mut lines, name);
         }
-        8 => _ = dice.pick_any(range.clone().filter(|&at| lines[at].contains(';'))).map(|at| lines.remove(at)),
+        8 => _ = rng.pick_any(range.clone().filter(|&at| lines[at].contains(';'))).map(|at| lines.remove(at)),
         9 => {
-            let push = format!("on C -> push {};", blocks[dice.below(blocks.len())].name);
+            let push = format!("on C -> push {};", blocks[rng.below(blocks.len())].name);
             let items = [
                 "every 70ms { n += 1; }",
                 "var fresh: int = n + 1;",
@@ -82,11 +82,11 @@ pub fn edit(text: &str, dice: &mut Dice, fresh: usize) -> String {
                 "on A if ago(C, B) < 1s { n += 3; }",
                 &push,
             ];
-            lines.insert(head + 1, dice.pick(&items).into());
+            lines.insert(head + 1, rng.pick(&items).into());
         }
         10 => return text.replace("{ X, Y, Z }", "{ Z, W, X, Y }").replace("run walk(n,", "run walk(n + 1,"),
         11 => return text.replace("{ X, Y, Z }", "{ X, Y }").replace("Kind.Z", "Kind.Y"),
-        _ => return text.replace("150ms", dice.pick(&["40ms", "600ms"])).replace("n % 3)", "n % 4)"),
+        _ => return text.replace("150ms", rng.pick(&["40ms", "600ms"])).replace("n % 3)", "n % 4)"),
     }
     lines.join("\n") + "\n"
 }

@@ -1,6 +1,6 @@
 //! The parts of the language that a generated chart uses.
 
-use crate::Dice;
+use crate::Rng;
 
 /// What a chart may use. Each has only some, so that plans which lack a part of the run time are tested too.
 #[derive(Clone, Copy)]
@@ -33,9 +33,9 @@ pub(crate) struct Features([bool; Feature::MoreMoves as usize + 1]);
 impl Features {
     /// Those of the chart of this seed. One chart in five has none from `Enums` on.
     pub fn of(seed: u64) -> Self {
-        let dice = &mut Dice(seed.rotate_left(17) ^ 0xfea7);
-        let (earlier, later) = (dice.pick(&[35, 70, 95]), dice.pick(&[0, 30, 60, 60, 90]));
-        Self(std::array::from_fn(|at| dice.percent(if at < Feature::Enums as usize { earlier } else { later })))
+        let rng = &mut Rng(seed.rotate_left(17) ^ 0xfea7);
+        let (earlier, later) = (rng.pick(&[35, 70, 95]), rng.pick(&[0, 30, 60, 60, 90]));
+        Self(std::array::from_fn(|at| rng.percent(if at < Feature::Enums as usize { earlier } else { later })))
     }
 
     pub fn has(self, feature: Feature) -> bool {

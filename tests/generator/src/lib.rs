@@ -5,16 +5,16 @@
 #![doc(hidden)]
 
 mod chart;
-mod dice;
 mod edit;
 mod features;
 mod refactor;
+mod rng;
 mod script;
 mod tree;
 
 pub use chart::chart;
-pub use dice::Dice;
 pub use edit::edit;
 pub use refactor::{RENAMED, regroup, rename, reorder, with_rewards, with_suffix};
+pub use rng::Rng;
 pub use script::script;
 pub use tree::{Kind, Tree};

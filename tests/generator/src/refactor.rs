@@ -1,7 +1,7 @@
 //! Edits to a generated chart that do not change what it does: reordering, regrouping and renaming.
 
 use crate::edit::{blocks, is_word, words};
-use crate::{Dice, Kind, Tree};
+use crate::{Kind, Rng, Tree};
 
 /// What [`rename`] adds to each name that it changes.
 pub const RENAMED: &str = "Renamed";
@@ -25,10 +25,10 @@ fn lines_of(text: &str) -> Vec<String> {
 }
 
 /// The chart with more timers and `once` rules, which a migration must not take for one another.
-pub fn with_rewards(text: &str, dice: &mut Dice) -> String {
+pub fn with_rewards(text: &str, rng: &mut Rng) -> String {
     let mut lines = lines_of(text);
     for head in lines.iter_mut().filter(|line| line.trim_start().starts_with("state ")) {
-        for (amount, trigger) in REWARDS.iter().enumerate().filter(|_| dice.percent(50)) {
+        for (amount, trigger) in REWARDS.iter().enumerate().filter(|_| rng.percent(50)) {
             *head += &format!("\n{trigger} {{ note(\"reward\", {amount}, 0ms); }}");
         }
     }
@@ -58,10 +58,10 @@ fn commute(first: &str, second: &str) -> bool {
 }
 
 /// Shuffles the rules of each state, but never moves one past another with which it competes.
-pub fn reorder(text: &str, dice: &mut Dice) -> String {
+pub fn reorder(text: &str, rng: &mut Rng) -> String {
     let mut lines = lines_of(text);
     for _ in 0..20 * lines.len() {
-        let at = dice.below(lines.len() - 1);
+        let at = rng.below(lines.len() - 1);
         if commute(&lines[at], &lines[at + 1]) {
             lines.swap(at, at + 1);
         }
@@ -70,7 +70,7 @@ pub fn reorder(text: &str, dice: &mut Dice) -> String {
 }
 
 /// Puts some states of the chart of this seed in new parents, where no rule can tell.
-pub fn regroup(text: &str, seed: u64, dice: &mut Dice) -> String {
+pub fn regroup(text: &str, seed: u64, rng: &mut Rng) -> String {
     let (tree, mut lines) = (Tree::of(seed), lines_of(text));
     for state in tree.states().filter(|&state| tree.kinds[state] != Kind::Final && !tree.is_region(state)) {
         let name = format!("S{state}");
@@ -80,7 +80,7 @@ pub fn regroup(text: &str, seed: u64, dice: &mut Dice) -> String {
             pins.iter().any(|pin| line.contains(pin)) && words(line).any(|piece| is_word(piece, &name))
         });
         let block = blocks(&lines).into_iter().find(|block| block.name == name);
-        if let Some(block) = block.filter(|_| !is_pinned && dice.percent(50)) {
+        if let Some(block) = block.filter(|_| !is_pinned && rng.percent(50)) {
             lines.insert(block.lines.end, "}".into());
             lines.insert(block.lines.start, format!("state Group{state} {{"));
         }
@@ -89,10 +89,10 @@ pub fn regroup(text: &str, seed: u64, dice: &mut Dice) -> String {
 }
 
 /// Renames some of the chart's parts, each with a `was`. Gives the new text, and the old names.
-pub fn rename(text: &str, seed: u64, dice: &mut Dice) -> (String, Vec<String>) {
+pub fn rename(text: &str, seed: u64, rng: &mut Rng) -> (String, Vec<String>) {
     let top_level = ["Hit", "Throw", "Secret", "p", "stance", "mood", "hidden", "walk", "seek", "Kind", "Z"];
     let of_states = Tree::of(seed).states().flat_map(|state| [format!("S{state}"), format!("v{state}")]);
-    let names: Vec<_> = top_level.map(String::from).into_iter().chain(of_states).filter(|_| dice.percent(50)).collect();
+    let names: Vec<_> = top_level.map(String::from).into_iter().chain(of_states).filter(|_| rng.percent(50)).collect();
     let mut renamed = with_suffix(text, &names);
     for name in &names {
         // A top-level name is declared before it is used.

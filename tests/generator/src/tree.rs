@@ -1,6 +1,6 @@
 //! The states of a generated chart. State `n` is named `Sn`, and 0 is the chart.
 
-use crate::Dice;
+use crate::Rng;
 
 /// The keyword of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,23 +25,23 @@ pub struct Tree {
 impl Tree {
     /// The states of the chart of this seed.
     pub fn of(seed: u64) -> Self {
-        Self::grow(&mut Dice(seed), 18, true)
+        Self::grow(&mut Rng(seed), 18, true)
     }
 
     /// About `size` states, which are all plain unless `varied`.
-    pub fn grow(dice: &mut Dice, size: usize, varied: bool) -> Self {
+    pub fn grow(rng: &mut Rng, size: usize, varied: bool) -> Self {
         let mut tree = Self { parents: vec![0], kinds: vec![Kind::State] };
-        let varied = varied && dice.percent(80);
-        tree.add_children(dice, 0, 0, size, varied);
+        let varied = varied && rng.percent(80);
+        tree.add_children(rng, 0, 0, size, varied);
         tree
     }
 
-    fn add_children(&mut self, dice: &mut Dice, parent: usize, depth: usize, size: usize, varied: bool) {
-        for at in 0..2 + dice.below(2) {
-            let nests = depth < 4 && self.parents.len() < size && dice.percent(60 - 8 * depth);
+    fn add_children(&mut self, rng: &mut Rng, parent: usize, depth: usize, size: usize, varied: bool) {
+        for at in 0..2 + rng.below(2) {
+            let nests = depth < 4 && self.parents.len() < size && rng.percent(60 - 8 * depth);
             let kind = match nests {
-                true if varied && dice.percent(35) => Kind::Parallel,
-                false if varied && at > 0 && self.kinds[parent] != Kind::Parallel && dice.percent(4 + 6 * depth) => {
+                true if varied && rng.percent(35) => Kind::Parallel,
+                false if varied && at > 0 && self.kinds[parent] != Kind::Parallel && rng.percent(4 + 6 * depth) => {
                     Kind::Final
                 }
                 _ => Kind::State,
@@ -49,7 +49,7 @@ impl Tree {
             self.parents.push(parent);
             self.kinds.push(kind);
             if nests {
-                self.add_children(dice, self.parents.len() - 1, depth + 1, size, varied);
+                self.add_children(rng, self.parents.len() - 1, depth + 1, size, varied);
             }
         }
     }

@@ -51,18 +51,18 @@ impl hero::Game for Digest {
 pub fn play(seed: u64) -> Result<u64, Error> {
     use hero::Event::{Attack, Dash, Fire, Hit, Jump};
 
-    let (mut digest, mut dice) = (Digest(0), Digest(seed));
+    let (mut digest, mut rng) = (Digest(0), Digest(seed));
     let (mut hero, mut flock) = (hero::Machine::new(), Crowd::<drifter::Machine>::new());
     flock.seed_spawns(seed);
     let agents = [(); 8].map(|()| flock.spawn());
     for frame in 0..1000 {
-        dice.add(frame);
-        let roll = dice.0 >> 32;
+        rng.add(frame);
+        let roll = rng.0 >> 32;
         let (agent, dt) = (agents[roll as usize % 8], Duration::from_nanos(10_000_000 + roll % 9_000_000));
         match roll % 31 {
             choice @ 0..5 => _ = hero.send([Jump, Attack, Dash, Fire, Hit(3)][choice as usize], &mut digest)?,
             5..8 => hero.set(hero::Input::Grounded(roll % 3 > 0)),
-            8..20 => _ = flock.send(agent, drifter::Event::Gust((roll % 1000) as f32 / 77.0, dice.0), &mut ())?,
+            8..20 => _ = flock.send(agent, drifter::Event::Gust((roll % 1000) as f32 / 77.0, rng.0), &mut ())?,
             20..23 => _ = flock.send(agent, drifter::Event::Rest, &mut ())?,
             23 => _ = flock.load(&digest.add_save(&flock.save()?.to_bytes())?, &mut ())?,
             24 => _ = flock.load(&digest.add_save(flock.save()?.to_json().as_bytes())?, &mut ())?,

@@ -111,9 +111,9 @@ impl NonBlockingSocket<usize> for Cable {
     }
 }
 
-fn read_inputs(mut commands: Commands, players: Res<LocalPlayers>, mut dice: Local<u32>) {
-    *dice = dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223 + players.0[0] as u32 * 77_777_777);
-    commands.insert_resource(LocalInputs::<Config>(HashMap::from_iter([(players.0[0], (*dice >> 30) as u8)])));
+fn read_inputs(mut commands: Commands, players: Res<LocalPlayers>, mut rng: Local<u32>) {
+    *rng = rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223 + players.0[0] as u32 * 77_777_777);
+    commands.insert_resource(LocalInputs::<Config>(HashMap::from_iter([(players.0[0], (*rng >> 30) as u8)])));
 }
 
 /// A missile is aimed at a decoy of its own, which goes soon after it should have been hit.

@@ -82,9 +82,9 @@ impl arrow::Game for Range<'_, '_> {
     }
 }
 
-fn read_inputs(mut commands: Commands, mut dice: Local<u32>) {
-    *dice = dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-    commands.insert_resource(LocalInputs::<Config>(HashMap::from_iter([(0, (*dice >> 28) as u8)])));
+fn read_inputs(mut commands: Commands, mut rng: Local<u32>) {
+    *rng = rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+    commands.insert_resource(LocalInputs::<Config>(HashMap::from_iter([(0, (*rng >> 28) as u8)])));
 }
 
 fn control(inputs: Res<PlayerInputs<Config>>, mut archer: Single<(&mut StateChart<Archer>, Has<Hiding>)>) {

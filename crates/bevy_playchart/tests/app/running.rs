@@ -151,11 +151,11 @@ fn it_plays_as_a_lone_machine_does() {
     for is_observed in [false, true] {
         let (mut app, mut lone) = (app_with(plugin()), Sentry::new());
         is_observed.then(|| app.log_events::<Sentry>());
-        let (ann, mut dice) = (app.spawn_sentry("ann"), 1_u32);
+        let (ann, mut rng) = (app.spawn_sentry("ann"), 1_u32);
         for frame in 0..400 {
             for _ in 0..frame % 4 {
-                dice = dice.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-                let (mut chart, roll) = (app.sentry(ann), dice >> 28);
+                rng = rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+                let (mut chart, roll) = (app.sentry(ann), rng >> 28);
                 match roll {
                     0 => {
                         chart.stop();

@@ -137,9 +137,9 @@ fn each_copy_of_a_machine_that_has_had_no_turn_draws_differently() {
     let mut app = app_with(ChartPlugin::<die::Machine>::default());
     let model = app.world_mut().spawn(StateChart::<die::Machine>::new()).id();
     let text = to_text(&app, &*extract::<die::Machine>(&app, model));
-    let dice = [model, spawn_from(&mut app, &text, &mut ()), spawn_from(&mut app, &text, &mut ())];
+    let rng = [model, spawn_from(&mut app, &text, &mut ()), spawn_from(&mut app, &text, &mut ())];
     app.update();
-    let [a, b, c] = dice.map(|die| app.chart::<die::Machine>(die).vars().roll());
+    let [a, b, c] = rng.map(|die| app.chart::<die::Machine>(die).vars().roll());
     assert!(a != b && b != c && a != c);
 }
 

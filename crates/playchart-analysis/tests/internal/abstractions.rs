@@ -12,7 +12,7 @@ use playchart::Chart;
 use playchart_compiler::model::Model;
 use playchart_compiler::transitions::StateTree;
 use playchart_compiler::{Origin, check};
-use playchart_generator::{Dice, Tree};
+use playchart_generator::{Rng, Tree};
 use playchart_script::transcript::{Session, is_output};
 
 use super::DeadEnds;
@@ -45,33 +45,33 @@ struct Case {
     broken: BTreeMap<usize, usize>,
 }
 
-fn claim(dice: &mut Dice, text: &str, states: usize, is_about_n: bool) -> (usize, String) {
-    let [own, a, b] = [(); 3].map(|()| 1 + dice.below(states));
-    let length = dice.pick(&["100ms", "150ms", "300ms", "450ms"]);
+fn claim(rng: &mut Rng, text: &str, states: usize, is_about_n: bool) -> (usize, String) {
+    let [own, a, b] = [(); 3].map(|()| 1 + rng.below(states));
+    let length = rng.pick(&["100ms", "150ms", "300ms", "450ms"]);
     let optional = [
         ("tag busy", "!busy"),
         ("tag rank", "rank != 2"),
         ("var mood", "mood != Kind.Z"),
         ("ago(", "ago(A, B) > 200ms"),
     ];
-    if let Some((_, claim)) = Some(dice.pick(&optional)).filter(|it| text.contains(it.0) && dice.percent(40)) {
+    if let Some((_, claim)) = Some(rng.pick(&optional)).filter(|it| text.contains(it.0) && rng.percent(40)) {
         return (own, claim.into());
     }
-    match dice.below(if is_about_n { 9 } else { 6 }) {
+    match rng.below(if is_about_n { 9 } else { 6 }) {
         0 | 1 => (own, format!("!active(S{a})")),
-        2 => (own, format!("time {} {length}", dice.pick(&["<", "<=", "!="]))),
+        2 => (own, format!("time {} {length}", rng.pick(&["<", "<=", "!="]))),
         3 => (own, format!("active(S{a}) || since(S{a}) > {length}")),
         4 => (own, format!("since(S{a}) <= since(S{b}) || since(S{a}) > 60s")),
-        5 => (own, dice.pick(&["p", "!p", "q || p", "!ask()", "false"]).into()),
-        6 => (own, format!("n < {}", 1 + dice.below(4))),
-        7 => (own, format!("n % 3 != {}", dice.below(3))),
-        _ => (0, format!("n != {}", dice.below(5) as i32 - 1)),
+        5 => (own, rng.pick(&["p", "!p", "q || p", "!ask()", "false"]).into()),
+        6 => (own, format!("n < {}", 1 + rng.below(4))),
+        7 => (own, format!("n % 3 != {}", rng.below(3))),
+        _ => (0, format!("n != {}", rng.below(5) as i32 - 1)),
     }
 }
 
 impl Case {
     fn new(seed: u64) -> Self {
-        let (mut text, dice, is_small) = (playchart_generator::chart(seed), &mut Dice(seed), !seed.is_multiple_of(4));
+        let (mut text, rng, is_small) = (playchart_generator::chart(seed), &mut Rng(seed), !seed.is_multiple_of(4));
         // With one of each at most, deferred events do not pile up.
         let forgetful =
             ["A", "B", "C", "Early", "Hit"].map(|event| format!("also on {event} {{ discard {event}; }}")).concat();
@@ -92,13 +92,13 @@ impl Case {
             ];
             text = changes.into_iter().fold(text, |text, (from, to)| text.replace(from, to));
         }
-        let (states, is_about_n) = (Tree::of(seed).states().len(), dice.percent(50));
-        let claims = (0..CLAIMS).map(|_| claim(dice, &text, states, is_about_n)).collect();
+        let (states, is_about_n) = (Tree::of(seed).states().len(), rng.percent(50));
+        let claims = (0..CLAIMS).map(|_| claim(rng, &text, states, is_about_n)).collect();
         let mut case = Self { text, is_small, claims, broken: BTreeMap::new() };
         // A twin of the chart says which claims are false when it is sent `Look`, without any part of `verify`.
         let twin = case.with(|at, claim| Some(format!("also on Look if !({claim}) {{ fails({at}); }}")));
         let twin = Chart::parse(&twin.replacen('{', "{ event Look; action fails(claim: int);", 1)).unwrap();
-        (0..12).for_each(|_| case.play(&twin, dice));
+        (0..12).for_each(|_| case.play(&twin, rng));
         case
     }
 
@@ -119,38 +119,37 @@ impl Case {
         headers.into_iter().find(|header| self.text.contains(header)).unwrap()
     }
 
-    fn command(&self, dice: &mut Dice) -> String {
-        let (kind, answer) = (dice.pick(&["Kind.X", "Kind.Y", "Kind.Z"]), dice.percent(50));
+    fn command(&self, rng: &mut Rng) -> String {
+        let (kind, answer) = (rng.pick(&["Kind.X", "Kind.Y", "Kind.Z"]), rng.percent(50));
         let optional = [
             ("run walk", "finish walk".into()),
             ("run seek", format!("finish seek {answer}")),
             ("run choose", format!("finish choose {kind}")),
-            ("event Throw", format!("send Throw {kind} {}", dice.below(3) as i32 - 1)),
+            ("event Throw", format!("send Throw {kind} {}", rng.below(3) as i32 - 1)),
             ("input stance", format!("{} {kind}", if answer { "set stance" } else { "answer sense" })),
         ];
-        let (needed, command) = &optional[dice.below(optional.len())];
-        if self.text.contains(needed) && dice.percent(35) {
+        let (needed, command) = &optional[rng.below(optional.len())];
+        if self.text.contains(needed) && rng.percent(35) {
             return command.clone();
         }
-        match dice.below(20) {
-            0..6 => format!("send {}", dice.pick(&["A", "B", "C", "Early"])),
-            6 => format!(
-                "send Hit {} 120ms",
-                if self.is_small { dice.below(3) as i32 } else { dice.below(9) as i32 - 3 }
-            ),
+        match rng.below(20) {
+            0..6 => format!("send {}", rng.pick(&["A", "B", "C", "Early"])),
+            6 => {
+                format!("send Hit {} 120ms", if self.is_small { rng.below(3) as i32 } else { rng.below(9) as i32 - 3 })
+            }
             7..14 => "tick 1 frame".into(),
-            14 | 15 => format!("set {} {}", dice.pick(&["p", "q"]), dice.percent(50)),
-            16 if !self.is_small => format!("set level {}", dice.pick(&["0", "0.5", "-2", "3.25"])),
-            16 | 17 => format!("answer ask {}", dice.percent(50)),
-            18 => format!("answer distance {}", dice.below(5)),
-            _ => format!("seed {}", dice.below(1000)),
+            14 | 15 => format!("set {} {}", rng.pick(&["p", "q"]), rng.percent(50)),
+            16 if !self.is_small => format!("set level {}", rng.pick(&["0", "0.5", "-2", "3.25"])),
+            16 | 17 => format!("answer ask {}", rng.percent(50)),
+            18 => format!("answer distance {}", rng.below(5)),
+            _ => format!("seed {}", rng.below(1000)),
         }
     }
 
-    fn play(&mut self, twin: &Chart, dice: &mut Dice) {
+    fn play(&mut self, twin: &Chart, rng: &mut Rng) {
         let (mut session, mut calls, mut is_stale) = (Session::new(twin), 0, false);
         for step in 0..60 {
-            let command = if step == 0 { "start".into() } else { self.command(dice) };
+            let command = if step == 0 { "start".into() } else { self.command(rng) };
             let (mut output, mut printed) = (Vec::new(), Vec::new());
             let ended = session.execute(&command, &mut output).unwrap();
             is_stale |= command.starts_with("set");

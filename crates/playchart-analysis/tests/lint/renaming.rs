@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use playchart_analysis::lint;
 use playchart_compiler::Origin;
 use playchart_compiler::model::Model;
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::tables::{marked_charts, unmark};
 
@@ -23,7 +23,7 @@ fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
     text.as_bytes().chunk_by(move |a, b| is_letter(a) && is_letter(b))
 }
 
-fn renamed(text: &str, dice: &mut Dice) -> String {
+fn renamed(text: &str, rng: &mut Rng) -> String {
     let model = model(text);
     let names = (model.states.iter().map(|it| &it.name))
         .chain(model.events.iter().flat_map(|it| it.params.iter().map(|param| &param.0).chain([&it.name])))
@@ -33,7 +33,7 @@ fn renamed(text: &str, dice: &mut Dice) -> String {
         .chain(model.inputs.iter().map(|it| &it.name))
         .chain(model.vars.iter().map(|it| &it.name));
     let new: BTreeMap<_, _> =
-        names.enumerate().map(|(at, name)| (&*name.text, format!("{}_{at}", dice.pick(&WORDS)))).collect();
+        names.enumerate().map(|(at, name)| (&*name.text, format!("{}_{at}", rng.pick(&WORDS)))).collect();
     let pieces = pieces(text).map(|piece| String::from_utf8_lossy(piece));
     pieces.map(|piece| new.get(&*piece).cloned().unwrap_or(piece.into_owned())).collect()
 }
@@ -47,7 +47,7 @@ fn warnings(text: &str) -> Vec<(&'static str, usize)> {
 fn no_renaming_changes_the_warnings() {
     let tables = marked_charts().into_iter().map(|chart| unmark(&chart).0);
     for (seed, text) in (0..).zip(tables.chain((0..30).map(playchart_generator::chart))) {
-        let other = renamed(&text, &mut Dice(seed));
+        let other = renamed(&text, &mut Rng(seed));
         assert_ne!(text, other);
         assert_eq!(warnings(&text), warnings(&other), "{text}\n{other}");
     }

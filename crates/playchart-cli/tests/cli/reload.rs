@@ -60,8 +60,8 @@ fn diff_lists_what_an_edit_does() {
 fn deny_drops_fails_whenever_a_reload_drops_something() {
     let mut drops = 0;
     for seed in 0..20 {
-        let (old, dice) = (playchart_generator::chart(seed), &mut playchart_generator::Dice(seed));
-        let new = playchart_generator::edit(&old, dice, 100);
+        let (old, rng) = (playchart_generator::chart(seed), &mut playchart_generator::Rng(seed));
+        let new = playchart_generator::edit(&old, rng, 100);
         let script = playchart_generator::script(seed, 0, 10).join("\n") + "\nreload new.chart\n";
         let sandbox = Sandbox::empty();
         sandbox.write("old.chart", &old).write("new.chart", &new);

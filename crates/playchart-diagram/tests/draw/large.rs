@@ -3,7 +3,7 @@
 use playchart_compiler::model::Model;
 use playchart_diagram::diagram::View;
 use playchart_diagram::draw::{Picture, Refusal, Theme};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::geometry::draw_and_check;
 use crate::reading::{model, state};
@@ -23,9 +23,8 @@ fn a_long_chain_is_folded_into_columns() {
 
 #[test]
 fn the_longest_arrows_of_a_maze_become_text() {
-    let mut dice = Dice(1);
-    let model =
-        chart(200, |at| format!("state S{at} {{ on A -> S{}; on B -> S{}; }}", (at + 1) % 200, dice.below(200)));
+    let mut rng = Rng(1);
+    let model = chart(200, |at| format!("state S{at} {{ on A -> S{}; on B -> S{}; }}", (at + 1) % 200, rng.below(200)));
     let arrowless = Picture::new(&model, View::default()).unwrap().arrowless();
     let picture = draw_and_check(&model, View::default(), "maze");
     assert!((1..200).contains(&arrowless), "{arrowless}");
@@ -44,9 +43,9 @@ fn a_choice_among_a_long_chain_draws() {
 
 #[test]
 fn arrows_between_many_nested_states_are_tidy() {
-    let mut dice = Dice(2);
+    let mut rng = Rng(2);
     let mut leaf = |group, at| {
-        let (next, far) = ((at + 1) % 9, (dice.below(20), dice.below(9)));
+        let (next, far) = ((at + 1) % 9, (rng.below(20), rng.below(9)));
         format!("state S{group}_{at} {{ on A -> S{group}_{next}; on B -> S{}_{}; }}", far.0, far.1)
     };
     let model =

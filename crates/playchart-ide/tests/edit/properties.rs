@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use playchart_compiler::syntax::{NodeKind, Tree, trivia};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use playchart_ide::edit::{self, At, Gesture, Item, ItemKind, Part, StateKind};
 
 use crate::{edited, one_file};
 
 /// The chart with odd white space, and with comments that all differ.
-fn commented(text: &str, dice: &mut Dice) -> String {
+fn commented(text: &str, rng: &mut Rng) -> String {
     let (tree, mut result) = (Tree::parse(text), String::new());
     for token in 0..tree.tokens().len() {
-        result += &match dice.below(60) {
+        result += &match rng.below(60) {
             0 => format!(" // c{token}\n"),
             1 => format!("\n// c{token} }}\n\t"),
             2 => format!(" /* c{token} */"),
@@ -38,29 +38,29 @@ fn at(item: &Item) -> At {
 }
 
 /// One that the editor would offer, so that it must not be refused.
-fn gesture(text: &str, fresh_name: String, dice: &mut Dice) -> Option<Gesture> {
+fn gesture(text: &str, fresh_name: String, rng: &mut Rng) -> Option<Gesture> {
     let (items, tree) = (edit::items(text), Tree::parse(text));
     let of_kind = |kind: ItemKind| items.iter().filter(move |item| item.kind == kind);
-    let state = dice.pick_any(of_kind(ItemKind::State))?;
-    let holder = dice.pick_any(of_kind(ItemKind::State).chain([&items[0]]))?;
-    let rule = dice.pick_any(of_kind(ItemKind::Rule));
+    let state = rng.pick_any(of_kind(ItemKind::State))?;
+    let holder = rng.pick_any(of_kind(ItemKind::State).chain([&items[0]]))?;
+    let rule = rng.pick_any(of_kind(ItemKind::Rule));
     let parent = |item: &Item| item.parent.map(|parent| &items[parent]);
     let target = tree.covering(state.range.clone()).child(NodeKind::Name)?.name();
-    Some(match dice.below(12) {
+    Some(match rng.below(12) {
         0 => Gesture::AddState { parent: at(holder), name: fresh_name },
         1 => Gesture::Rename { state: at(state), name: fresh_name },
         2 => Gesture::Duplicate { state: at(state), name: fresh_name },
         3 => Gesture::Delete { item: at(state) },
-        4 => Gesture::Delete { item: at(dice.pick_any(&items[1..])?) },
+        4 => Gesture::Delete { item: at(rng.pick_any(&items[1..])?) },
         5 if !state.range.contains(&holder.range.start) => {
             let children = of_kind(ItemKind::State).filter(|child| parent(child) == Some(holder));
-            let before = dice.pick_any(children.map(at).map(Some).chain([None]))?;
+            let before = rng.pick_any(children.map(at).map(Some).chain([None]))?;
             Gesture::MoveState { state: at(state), parent: at(holder), before }
         }
         6 if !text[parent(state)?.range.clone()].starts_with("parallel") => Gesture::SetInitial { state: at(state) },
-        6 => Gesture::SetKind { state: at(state), kind: dice.pick(&[StateKind::State, StateKind::Final]) },
+        6 => Gesture::SetKind { state: at(state), kind: rng.pick(&[StateKind::State, StateKind::Final]) },
         7 => {
-            let trigger = dice.pick(&["on E0", "after 1s // soon", "force when true"]).into();
+            let trigger = rng.pick(&["on E0", "after 1s // soon", "force when true"]).into();
             Gesture::AddRule { state: at(holder), trigger, target }
         }
         8 => {
@@ -72,22 +72,22 @@ fn gesture(text: &str, fresh_name: String, dice: &mut Dice) -> Option<Gesture> {
         }
         9 => {
             let others = of_kind(ItemKind::Rule).filter(|other| Some(other.parent) == rule.map(|rule| rule.parent));
-            Gesture::MoveRule { rule: at(rule?), before: dice.pick_any(others.map(at).map(Some).chain([None]))? }
+            Gesture::MoveRule { rule: at(rule?), before: rng.pick_any(others.map(at).map(Some).chain([None]))? }
         }
         10 => {
-            let item = dice.pick_any(&items)?;
-            let part = dice.pick_any(item.parts.iter().map(|part| part.0))?;
+            let item = rng.pick_any(&items)?;
+            let part = rng.pick_any(item.parts.iter().map(|part| part.0))?;
             let text = match part {
-                Part::Was => dice.pick(&["", &fresh_name]).into(),
-                Part::Guard => dice.pick(&["", "time > 1s", "true // always"]).into(),
-                Part::Block => dice.pick(&["", "raise E0", "// Twice.\nraise E0;\nraise E0; // end"]).into(),
-                Part::Whole => dice.pick(&["", "lock", "always true // sure"]).into(),
+                Part::Was => rng.pick(&["", &fresh_name]).into(),
+                Part::Guard => rng.pick(&["", "time > 1s", "true // always"]).into(),
+                Part::Block => rng.pick(&["", "raise E0", "// Twice.\nraise E0;\nraise E0; // end"]).into(),
+                Part::Whole => rng.pick(&["", "lock", "always true // sure"]).into(),
                 Part::Trigger | Part::Move => return None,
             };
             Gesture::SetPart { item: at(item), part, text }
         }
         _ => {
-            let text = dice.pick(&["lock", "event New", "exit {}", "// Why.\nvar n: int", "tag up", "run walk()"]);
+            let text = rng.pick(&["lock", "event New", "exit {}", "// Why.\nvar n: int", "tag up", "run walk()"]);
             Gesture::AddItem { state: at(holder), text: text.into() }
         }
     })
@@ -158,13 +158,13 @@ fn check(before: &str, gesture: &Gesture) -> Result<String, String> {
 fn the_text_always_parses_and_keeps_its_comments() {
     let mut done = 0;
     for seed in 0..std::env::var("PROPTEST_CASES").map_or(40, |count| count.parse().unwrap()) {
-        let mut dice = Dice(seed);
-        let mut text = commented(&playchart_generator::chart(seed), &mut dice);
+        let mut rng = Rng(seed);
+        let mut text = commented(&playchart_generator::chart(seed), &mut rng);
         if seed % 3 == 0 {
             text = playchart_ide::format("", &text).unwrap();
         }
         for step in 0..25 {
-            let Some(gesture) = gesture(&text, format!("New{step}x"), &mut dice) else { continue };
+            let Some(gesture) = gesture(&text, format!("New{step}x"), &mut rng) else { continue };
             text = check(&text, &gesture).unwrap_or_else(|cause| panic!("{text}\nseed {seed}: {gesture:?}: {cause}"));
             done += 1;
         }
@@ -176,15 +176,15 @@ fn the_text_always_parses_and_keeps_its_comments() {
 fn no_damage_to_the_text_makes_a_gesture_panic() {
     const DEBRIS: [&str; 10] = ["", "{", "}", "(", ";", "\"", "/*", " state ", " else ", "😀"];
     for seed in 0..std::env::var("PROPTEST_CASES").map_or(60, |count| count.parse().unwrap()) {
-        let (mut dice, mut text) = (Dice(seed), playchart_generator::chart(seed));
-        for _ in 0..=dice.below(12) {
-            let start = text.floor_char_boundary(dice.below(text.len() + 1));
-            let end = text.floor_char_boundary(start + dice.pick(&[0, 1, 4, 30]));
-            text.replace_range(start..end, dice.pick(&DEBRIS));
+        let (mut rng, mut text) = (Rng(seed), playchart_generator::chart(seed));
+        for _ in 0..=rng.below(12) {
+            let start = text.floor_char_boundary(rng.below(text.len() + 1));
+            let end = text.floor_char_boundary(start + rng.pick(&[0, 1, 4, 30]));
+            text.replace_range(start..end, rng.pick(&DEBRIS));
         }
         let (files, errors) = (one_file(&text), Tree::parse(&text).errors().len());
         assert!(edit::diagnostics(&files).len() >= errors.min(1));
-        for gesture in (0..15).filter_map(|_| gesture(&text, "New".into(), &mut dice)) {
+        for gesture in (0..15).filter_map(|_| gesture(&text, "New".into(), &mut rng)) {
             if let Ok(applied) = edit::apply(&files, &gesture) {
                 assert!(Tree::parse(&edited(&files, &applied.edits)[0].1).errors().len() <= errors, "seed {seed}");
             }

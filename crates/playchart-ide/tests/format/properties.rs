@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use playchart::Chart;
 use playchart_compiler::source::Source;
 use playchart_compiler::syntax::{Tree, trivia};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use playchart_script::transcript::{self, Session};
 
 use crate::formatted;
@@ -38,12 +38,12 @@ fn is_comment(part: &str) -> bool {
 }
 
 /// The same tokens, with white space between every two and comments in some of the gaps.
-fn scrambled(text: &str, dice: &mut Dice, comment_chance: usize) -> String {
+fn scrambled(text: &str, rng: &mut Rng, comment_chance: usize) -> String {
     let mut scrambled = String::new();
     for token in contents(text).unwrap().into_iter().filter(|part| !is_comment(part)).chain([""]) {
-        scrambled += dice.pick(&SPACES);
-        while dice.percent(comment_chance) {
-            scrambled.extend([dice.pick(&COMMENTS), if dice.percent(50) { dice.pick(&SPACES) } else { "" }]);
+        scrambled += rng.pick(&SPACES);
+        while rng.percent(comment_chance) {
+            scrambled.extend([rng.pick(&COMMENTS), if rng.percent(50) { rng.pick(&SPACES) } else { "" }]);
         }
         scrambled += token;
     }
@@ -60,8 +60,8 @@ fn checked(text: &str) -> String {
     once
 }
 
-fn check_scrambled(text: &str, dice: &mut Dice) -> Vec<String> {
-    let [bare, other, few, many] = [0, 0, 3, 50].map(|chance| checked(&scrambled(text, dice, chance)));
+fn check_scrambled(text: &str, rng: &mut Rng) -> Vec<String> {
+    let [bare, other, few, many] = [0, 0, 3, 50].map(|chance| checked(&scrambled(text, rng, chance)));
     assert_eq!(bare.replace("\n\n", "\n"), other.replace("\n\n", "\n"), "only empty lines are the author's");
     vec![checked(text), bare, few, many]
 }
@@ -69,7 +69,7 @@ fn check_scrambled(text: &str, dice: &mut Dice) -> Vec<String> {
 fn check_cases(folder: &str) {
     for (_, text) in charts_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) {
         match contents(&text) {
-            Some(_) => _ = check_scrambled(&text, &mut Dice(text.len() as u64)),
+            Some(_) => _ = check_scrambled(&text, &mut Rng(text.len() as u64)),
             None => assert!(playchart_ide::format("broken.chart", &text).is_err()),
         }
     }
@@ -95,7 +95,7 @@ fn long_lines_keep_their_contents_and_are_stable() {
     for seed in 0..75 {
         let depth = seed as usize % 25;
         let text = [head, &"state Outer {".repeat(depth), "state Empty", body, &"}".repeat(depth)].concat();
-        check_scrambled(&text, &mut Dice(seed));
+        check_scrambled(&text, &mut Rng(seed));
     }
 }
 
@@ -110,7 +110,7 @@ fn generated_charts_keep_their_meaning() {
         };
         let text = playchart_generator::chart(seed);
         let expected = transcript(&text);
-        for result in check_scrambled(&text, &mut Dice(seed)) {
+        for result in check_scrambled(&text, &mut Rng(seed)) {
             assert_eq!(transcript(&result), expected, "seed {seed}");
         }
     }

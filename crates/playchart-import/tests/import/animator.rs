@@ -1,6 +1,6 @@
 //! Unity's Animator controllers.
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::support::{Player, cases, chart, has, imported, plays, refused, warned};
 
@@ -192,12 +192,12 @@ fn every_controller_settles() {
         ("Hit", IF, 0.0),
     ];
     for seed in 0..cases(150) {
-        let (dice, mut it) = (&mut Dice(seed), Controller::default());
+        let (rng, mut it) = (&mut Rng(seed), Controller::default());
         let mut some = |it: &mut Controller, most: usize, fields: &[&str]| -> Vec<_> {
             let transition = |_| {
-                let conditions: Vec<_> = (0..=dice.below(2)).map(|_| dice.pick(&tests)).collect();
-                let end = if dice.percent(70) { to(dice.pick(&STATES)) } else { dice.pick(fields).into() };
-                it.transition(&conditions, &format!("{end}; m_CanTransitionToSelf: {}", dice.below(2)))
+                let conditions: Vec<_> = (0..=rng.below(2)).map(|_| rng.pick(&tests)).collect();
+                let end = if rng.percent(70) { to(rng.pick(&STATES)) } else { rng.pick(fields).into() };
+                it.transition(&conditions, &format!("{end}; m_CanTransitionToSelf: {}", rng.below(2)))
             };
             (0..most).map(transition).collect()
         };
@@ -221,7 +221,7 @@ fn every_controller_settles() {
             "set Weapon 1",
             "send Hit",
         ];
-        for command in (0..20).flat_map(|_| [dice.pick(&commands), "tick 16ms"]) {
+        for command in (0..20).flat_map(|_| [rng.pick(&commands), "tick 16ms"]) {
             let leaves = player.run(command).unwrap_or_else(|fault| panic!("seed {seed}: {fault}\n{chart}")).leaves;
             assert!(leaves.iter().all(|leaf| STATES.contains(&&**leaf)), "seed {seed}: {leaves:?}\n{chart}");
         }

@@ -1,6 +1,6 @@
 //! Malformed files get their line and the cause, and no file gets a panic or an invalid chart.
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::support::{cases, chart, has, import, refused, scxml, warned};
 
@@ -214,19 +214,19 @@ fn a_damaged_file_gives_a_valid_chart_or_a_place() {
     ];
     let mut charts = 0;
     for seed in 0..cases(1000) {
-        let dice = &mut Dice(seed);
+        let rng = &mut Rng(seed);
         let is_word = |character: char| character.is_alphanumeric();
-        let characters: Vec<_> = dice.pick(&samples).chars().collect();
+        let characters: Vec<_> = rng.pick(&samples).chars().collect();
         let mut pieces: Vec<String> =
             characters.chunk_by(|&a, &b| is_word(a) && is_word(b)).map(String::from_iter).collect();
         let words: Vec<_> = (0..pieces.len()).filter(|&at| pieces[at].starts_with(is_word)).collect();
-        for _ in 0..=dice.below(3) {
+        for _ in 0..=rng.below(3) {
             // Names start with a capital, and one in the place of another most often leaves the syntax whole.
             let names: Vec<_> =
                 words.iter().copied().filter(|&at| pieces[at].starts_with(char::is_uppercase)).collect();
-            let places = dice.pick(&[&names, &names, &words, &Vec::from_iter(0..pieces.len())]).clone();
-            let (to, from) = (dice.pick(&places), dice.pick(&places));
-            pieces[to] = if dice.percent(85) { pieces[from].clone() } else { dice.pick(&["", "é", "\n"]).into() };
+            let places = rng.pick(&[&names, &names, &words, &Vec::from_iter(0..pieces.len())]).clone();
+            let (to, from) = (rng.pick(&places), rng.pick(&places));
+            pieces[to] = if rng.percent(85) { pieces[from].clone() } else { rng.pick(&["", "é", "\n"]).into() };
         }
         let file = pieces.concat();
         match import("sample", file.as_bytes()) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use serde_json::{Map, Value, json};
 
 use crate::real_xstate::{Trial, compare};
@@ -110,21 +110,21 @@ fn every_xstate_file_has_the_states_of_xstate_5() {
         words.add_state(&machine);
         words.add_guards(&machine);
         let (events, services) = (Vec::from_iter(&words.events), Vec::from_iter(&words.services));
-        for dice in (0..10).map(Dice).collect::<Vec<_>>().iter_mut() {
-            let label = format!("{path:?}, seed {}", dice.0);
+        for rng in (0..10).map(Rng).collect::<Vec<_>>().iter_mut() {
+            let label = format!("{path:?}, seed {}", rng.0);
             let delays: Map<_, _> =
-                words.delays.iter().map(|delay| (delay.clone(), json!(500 + dice.below(4000)))).collect();
+                words.delays.iter().map(|delay| (delay.clone(), json!(500 + rng.below(4000)))).collect();
             let mut steps = vec![json!({ "answers": {} })];
             while steps.len() < STEPS {
                 let answers: Map<_, _> =
-                    words.guards.iter().map(|guard| (guard.clone(), json!(dice.percent(60)))).collect();
-                steps.push(match dice.percent(15) {
-                    true => json!({ "answers": steps[steps.len() - 1]["answers"], "tick": dice.below(6000) }),
-                    false if !services.is_empty() && dice.percent(30) => {
-                        let (service, can_fail) = dice.pick(&services);
-                        json!({ "answers": steps[steps.len() - 1]["answers"], "finish": service, "succeeds": !can_fail || dice.percent(70) })
+                    words.guards.iter().map(|guard| (guard.clone(), json!(rng.percent(60)))).collect();
+                steps.push(match rng.percent(15) {
+                    true => json!({ "answers": steps[steps.len() - 1]["answers"], "tick": rng.below(6000) }),
+                    false if !services.is_empty() && rng.percent(30) => {
+                        let (service, can_fail) = rng.pick(&services);
+                        json!({ "answers": steps[steps.len() - 1]["answers"], "finish": service, "succeeds": !can_fail || rng.percent(70) })
                     }
-                    false => json!({ "answers": answers, "send": dice.pick(&events) }),
+                    false => json!({ "answers": answers, "send": rng.pick(&events) }),
                 });
             }
             let input = json!({ "version": 5, "machine": machine, "delays": delays, "steps": steps });

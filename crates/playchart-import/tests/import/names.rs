@@ -1,6 +1,6 @@
 //! Names, and text that must stay text.
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use serde_json::json;
 
 use crate::support::{Player, cases, chart, has, imported, plays, scxml};
@@ -53,8 +53,8 @@ fn any_text_is_a_name_or_a_comment_and_never_code() {
         ])
         .collect();
     for seed in 0..cases(300) {
-        let dice = &mut Dice(seed);
-        let mut word = || dice.pick(&words);
+        let rng = &mut Rng(seed);
+        let mut word = || rng.pick(&words);
         let (outer, inner, event) = (word(), word(), format!("{}x", word()));
         let action = json!({ "type": word(), "params": { word(): word(), word(): 1 } });
         let to = |target: &str| json!({ "target": target, "guard": word(), "description": word(), "reenter": true });

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{Seek, Write};
 use std::process::Command;
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use playchart_import::Imported;
 use serde_json::{Map, Value, json};
 
@@ -195,12 +195,12 @@ fn for_version_4(sketch: &mut Sketch) {
 }
 
 /// Writes a machine as a program for a version.
-pub type Programmer = fn(&Value, u8, &mut Dice) -> String;
+pub type Programmer = fn(&Value, u8, &mut Rng) -> String;
 
 /// `None` if the import warns that the chart differs.
 pub fn generated(seed: u64, version: u8, programmer: Option<Programmer>) -> Option<Trial> {
-    let dice = &mut Dice(seed);
-    let mut sketch = Sketch::new(dice, true, true);
+    let rng = &mut Rng(seed);
+    let mut sketch = Sketch::new(rng, true, true);
     if version == 4 {
         for_version_4(&mut sketch);
     }
@@ -209,7 +209,7 @@ pub fn generated(seed: u64, version: u8, programmer: Option<Programmer>) -> Opti
     if version == 4 {
         machine["predictableActionArguments"] = true.into();
     }
-    let source = programmer.map(|write| write(&machine, version, dice));
+    let source = programmer.map(|write| write(&machine, version, rng));
     // These machines hide transitions behind others on purpose, which changes no meaning.
     let is_exact =
         |result: &Imported| result.warnings.iter().all(|warning| warning.message.contains("are never taken"));
@@ -221,9 +221,9 @@ pub fn generated(seed: u64, version: u8, programmer: Option<Programmer>) -> Opti
     let (mut steps, mut last) = (vec![json!({ "answers": answers([false; 3]) })], [false; 3]);
     let tasks: Vec<_> =
         result.chart.lines().filter_map(|line| line.trim().strip_prefix("task ")?.split('(').next()).collect();
-    for step in play(dice) {
-        if let Some(task) = dice.pick_any(tasks.iter().copied()).filter(|_| dice.percent(30)) {
-            let succeeds = dice.percent(50) || !can_fail(&result.chart, task);
+    for step in play(rng) {
+        if let Some(task) = rng.pick_any(tasks.iter().copied()).filter(|_| rng.percent(30)) {
+            let succeeds = rng.percent(50) || !can_fail(&result.chart, task);
             steps.push(json!({ "answers": answers(last), "finish": task, "succeeds": succeeds }));
         }
         match step.event {

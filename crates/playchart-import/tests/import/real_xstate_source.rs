@@ -1,6 +1,6 @@
 //! Seeded programs, imported from their source and run by XState itself. They need `npm ci` in `tests/xstate`.
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use serde_json::Value;
 
 use crate::real_xstate::{compare, generated};
@@ -16,7 +16,7 @@ const UPDATES: [&str; 4] = [
 const TESTS: [&str; 3] = ["context.n < LIMIT", "context.n % 2 === 0 || context.lit", "!context.m"];
 
 struct Writer<'a> {
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     version: u8,
     constants: Vec<String>,
 }
@@ -24,7 +24,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// The code itself, or a constant that holds it.
     fn maybe_named(&mut self, code: String) -> String {
-        if !self.dice.percent(20) {
+        if !self.rng.percent(20) {
             return code;
         }
         self.constants.push(format!("const part{} = {code};", self.constants.len()));
@@ -32,7 +32,7 @@ impl Writer<'_> {
     }
 
     fn object(&mut self, mut properties: Vec<String>) -> String {
-        if self.dice.percent(20) {
+        if self.rng.percent(20) {
             let first: Vec<_> = properties.drain(..properties.len() / 2).collect();
             properties.insert(0, format!("...{}", self.maybe_named(format!("{{ {} }}", first.join(", ")))));
         }
@@ -49,8 +49,8 @@ impl Writer<'_> {
             None => format!("raise({})", action["event"]),
         };
         let mut all: Vec<_> = actions.as_array().unwrap().iter().map(action).collect();
-        if may_assign && self.dice.percent(40) {
-            let update = self.dice.pick(&UPDATES);
+        if may_assign && self.rng.percent(40) {
+            let update = self.rng.pick(&UPDATES);
             all.push(format!("assign({})", self.function(update)));
         }
         format!("[{}]", all.join(", "))
@@ -58,8 +58,8 @@ impl Writer<'_> {
 
     /// An `always` asks the game alone, which ends a machine that does not settle.
     fn guard(&mut self, name: &str, is_eventless: bool) -> String {
-        let (test, other) = (self.dice.pick(&TESTS), self.dice.pick(&GUARDS));
-        match self.dice.below(if self.version == 4 { 3 } else { 5 }) {
+        let (test, other) = (self.rng.pick(&TESTS), self.rng.pick(&GUARDS));
+        match self.rng.below(if self.version == 4 { 3 } else { 5 }) {
             0 if !is_eventless => self.function(&format!("CONTEXT => {test}")),
             1 if !is_eventless => "'isSmall'".into(),
             3 => format!("and([() => ask.{name}, not(() => ask.{other})])"),
@@ -101,13 +101,13 @@ impl Writer<'_> {
                     for (event, listed) in value.as_object().unwrap() {
                         let listed = self.transitions(listed, false);
                         match &**event {
-                            "a" if self.version == 5 && self.dice.percent(30) => {
+                            "a" if self.version == 5 && self.rng.percent(30) => {
                                 outcomes.push(format!("onDone: {listed}"))
                             }
-                            "b" if self.version == 5 && self.dice.percent(30) => {
+                            "b" if self.version == 5 && self.rng.percent(30) => {
                                 outcomes.push(format!("onError: {listed}"))
                             }
-                            "c" if self.dice.percent(20) => inside.push("c: undefined".into()),
+                            "c" if self.rng.percent(20) => inside.push("c: undefined".into()),
                             _ => inside.push(format!("{event:?}: {listed}")),
                         }
                     }
@@ -125,8 +125,8 @@ impl Writer<'_> {
     }
 }
 
-fn program(machine: &Value, version: u8, dice: &mut Dice) -> String {
-    let mut writer = Writer { dice, version, constants: vec!["const LIMIT = 5;".into()] };
+fn program(machine: &Value, version: u8, rng: &mut Rng) -> String {
+    let mut writer = Writer { rng, version, constants: vec!["const LIMIT = 5;".into()] };
     let mut properties = writer.state("m", machine);
     properties.push("context: { n: 0, m: 1, lit: false }".into());
     let config = writer.object(properties);

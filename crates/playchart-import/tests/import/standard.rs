@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::sketch::{Action, EVENTS, GUARDS, Kind, Sketch, Transition, Trigger, play};
 use crate::support::{Outcome, Player, cases, imported, spelled};
@@ -13,8 +13,8 @@ const MOST_STEPS: usize = 200;
 fn a_chart_with_no_warning_does_what_the_standard_says() {
     let mut compared = 0;
     for seed in 0..cases(200) {
-        let dice = &mut Dice(seed);
-        let sketch = Sketch::new(dice, false, false);
+        let rng = &mut Rng(seed);
+        let sketch = Sketch::new(rng, false, false);
         let file = format!("<scxml initial=\"s{}\">{}</scxml>", sketch.0[0].initial.unwrap(), inside(&sketch, 0));
         let result = imported(&file);
         if !result.warnings.is_empty() {
@@ -23,7 +23,7 @@ fn a_chart_with_no_warning_does_what_the_standard_says() {
         let (mut player, mut standard) = (Player::new(&result.chart), Standard::new(&sketch));
         let Some(expected) = standard.start() else { continue };
         assert_eq!(player.run("start"), Ok(expected), "seed {seed}\n{file}\n{}", result.chart);
-        for (index, step) in play(dice).into_iter().enumerate() {
+        for (index, step) in play(rng).into_iter().enumerate() {
             let Some(event) = step.event.ok().filter(|event| player.hears(&spelled(event))) else { continue };
             GUARDS.iter().zip(step.answers).for_each(|(guard, answer)| player.answer(guard, answer));
             let Some(expected) = standard.send(event, step.answers) else { break };

@@ -3,7 +3,7 @@
 use std::fs;
 
 use playchart_compiler::syntax::Tree;
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use playchart_ide::edit::{Gesture, ItemKind, Part, StateKind};
 use playchart_inspector::editor::Edit;
 
@@ -20,17 +20,17 @@ fn stored(text: &str, form: u64) -> Vec<u8> {
     }
 }
 
-fn random_gesture(opened: &Opened, dice: &mut Dice, name: String) -> Option<Gesture> {
+fn random_gesture(opened: &Opened, rng: &mut Rng, name: String) -> Option<Gesture> {
     let [states, rules] = [ItemKind::State, ItemKind::Rule].map(|kind| opened.items(kind));
-    let (state, parent, rule) = (dice.pick_any(states.clone())?, dice.pick(&states), dice.pick_any(rules)?);
-    Some(match dice.below(10) {
+    let (state, parent, rule) = (rng.pick_any(states.clone())?, rng.pick(&states), rng.pick_any(rules)?);
+    Some(match rng.below(10) {
         0 => Gesture::AddState { parent, name },
         1 => Gesture::Rename { state, name },
         2 => Gesture::Duplicate { state, name },
-        3 => Gesture::Delete { item: dice.pick(&[state, rule]) },
+        3 => Gesture::Delete { item: rng.pick(&[state, rule]) },
         4 => Gesture::MoveState { state, parent, before: None },
         5 => Gesture::SetInitial { state },
-        6 => Gesture::SetKind { state, kind: dice.pick(&[StateKind::State, StateKind::Parallel, StateKind::Final]) },
+        6 => Gesture::SetKind { state, kind: rng.pick(&[StateKind::State, StateKind::Parallel, StateKind::Final]) },
         7 => Gesture::AddRule { state, trigger: "after 1s".into(), target: name },
         8 => Gesture::MoveRule { rule, before: None },
         _ => Gesture::SetPart { item: rule, part: Part::Block, text: "// größer 😀\nsay(\"ß\")".into() },
@@ -42,11 +42,11 @@ fn undo_and_redo_restore_every_byte() {
     let mut changes = 0;
     for seed in 0..20 {
         let text = format!("// Wächter 😀\n{}", playchart_generator::chart(seed));
-        let (mut opened, mut dice) = (Opened::new(&[("c.chart", &stored(&text, seed))]), Dice(seed));
+        let (mut opened, mut rng) = (Opened::new(&[("c.chart", &stored(&text, seed))]), Rng(seed));
         let path = opened.path("c.chart");
         let mut versions = vec![stored(&text, seed)];
         for turn in 0..10 {
-            let Some(gesture) = random_gesture(&opened, &mut dice, format!("Neu{turn}ß")) else { break };
+            let Some(gesture) = random_gesture(&opened, &mut rng, format!("Neu{turn}ß")) else { break };
             _ = opened.gesture(gesture);
             assert!(Tree::parse(&opened.text()).errors().is_empty(), "seed {seed}");
             let bytes = fs::read(&path).unwrap();

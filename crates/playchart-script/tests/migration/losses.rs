@@ -2,7 +2,7 @@
 
 use playchart::{Change, ChangeKind, Chart};
 use playchart_compiler::{Origin, check, diff};
-use playchart_generator::{Dice, chart, edit, script, with_rewards};
+use playchart_generator::{Rng, chart, edit, script, with_rewards};
 use playchart_script::transcript::Session;
 
 use crate::{execute, loaded, seeded};
@@ -17,10 +17,10 @@ fn subject(change: &Change) -> String {
 fn every_drop_and_every_reset() {
     let mut losses = 0;
     for seed in 0..seeded(120).cases.into() {
-        let dice = &mut Dice(seed);
-        let old = with_rewards(&chart(seed), dice);
+        let rng = &mut Rng(seed);
+        let old = with_rewards(&chart(seed), rng);
         let new = (100..106).fold(old.clone(), |text, fresh| {
-            Some(edit(&text, dice, fresh)).filter(|attempt| check(Origin::text(attempt)).is_ok()).unwrap_or(text)
+            Some(edit(&text, rng, fresh)).filter(|attempt| check(Origin::text(attempt)).is_ok()).unwrap_or(text)
         });
         let [before, after] = [&old, &new].map(|text| check(Origin::text(text)).unwrap());
         let foretold: Vec<_> = diff(&before, &after).unwrap().changes().iter().map(subject).collect();

@@ -4,7 +4,7 @@ use std::fs;
 
 use playchart::{ChangeKind, Chart};
 use playchart_compiler::{Origin, check, diff};
-use playchart_generator::{Dice, RENAMED, chart, regroup, rename, reorder, script, with_rewards, with_suffix};
+use playchart_generator::{RENAMED, Rng, chart, regroup, rename, reorder, script, with_rewards, with_suffix};
 use playchart_script::transcript::Session;
 use proptest::prelude::*;
 
@@ -58,9 +58,9 @@ fn assert_no_difference(seed: u64, old: &str, new: &str, renamed: &[String]) {
     }
 }
 
-fn rewarding_chart(seed: u64) -> (String, Dice) {
-    let mut dice = Dice(seed);
-    (with_rewards(&chart(seed), &mut dice), dice)
+fn rewarding_chart(seed: u64) -> (String, Rng) {
+    let mut rng = Rng(seed);
+    (with_rewards(&chart(seed), &mut rng), rng)
 }
 
 proptest! {
@@ -68,27 +68,27 @@ proptest! {
 
     #[test]
     fn reordering_rules_that_do_not_compete(seed: u64) {
-        let (old, dice) = &mut rewarding_chart(seed);
-        assert_no_difference(seed, old, &reorder(old, dice), &[]);
+        let (old, rng) = &mut rewarding_chart(seed);
+        assert_no_difference(seed, old, &reorder(old, rng), &[]);
     }
 
     #[test]
     fn regrouping(seed: u64) {
-        let (old, dice) = &mut rewarding_chart(seed);
-        assert_no_difference(seed, old, &regroup(old, seed, dice), &[]);
+        let (old, rng) = &mut rewarding_chart(seed);
+        assert_no_difference(seed, old, &regroup(old, seed, rng), &[]);
     }
 
     #[test]
     fn renaming_with_was(seed: u64) {
-        let (old, dice) = &mut rewarding_chart(seed);
-        let (new, renamed) = rename(old, seed, dice);
+        let (old, rng) = &mut rewarding_chart(seed);
+        let (new, renamed) = rename(old, seed, rng);
         assert_no_difference(seed, old, &new, &renamed);
     }
 
     #[test]
     fn all_three_at_once(seed: u64) {
-        let (old, dice) = &mut rewarding_chart(seed);
-        let (new, renamed) = rename(&regroup(&reorder(old, dice), seed, dice), seed, dice);
+        let (old, rng) = &mut rewarding_chart(seed);
+        let (new, renamed) = rename(&regroup(&reorder(old, rng), seed, rng), seed, rng);
         assert_no_difference(seed, old, &new, &renamed);
     }
 }
@@ -96,8 +96,8 @@ proptest! {
 #[test]
 fn the_comparison_sees_a_rename_with_no_was() {
     let differs = |seed| {
-        let (old, dice) = &mut rewarding_chart(seed);
-        let (new, renamed) = rename(old, seed, dice);
+        let (old, rng) = &mut rewarding_chart(seed);
+        let (new, renamed) = rename(old, seed, rng);
         let careless = renamed
             .iter()
             .fold(new, |text, name| text.replace(&format!("{name}{RENAMED} was {name}"), &format!("{name}{RENAMED}")));

@@ -6,20 +6,20 @@ use std::fs;
 use playchart::{Agent, Chart, Crowd, Machine, Note, Observed, Save, StateId, Status};
 use playchart_compiler::diff;
 use playchart_compiler::{Origin, check};
-use playchart_generator::{Dice, chart, edit, script};
+use playchart_generator::{Rng, chart, edit, script};
 use playchart_script::transcript::{Answers, Session};
 use proptest::prelude::*;
 
 use crate::{execute, loaded, seeded};
 
 /// Some edits to `text` that leave it valid; now and then, another chart altogether.
-fn edited(text: &str, dice: &mut Dice, fresh: &mut usize) -> String {
-    if dice.percent(10) {
-        return chart(dice.below(1000) as u64);
+fn edited(text: &str, rng: &mut Rng, fresh: &mut usize) -> String {
+    if rng.percent(10) {
+        return chart(rng.below(1000) as u64);
     }
     (0..4).fold(text.to_owned(), |text, _| {
         *fresh += 1;
-        Some(edit(&text, dice, *fresh)).filter(|attempt| check(Origin::text(attempt)).is_ok()).unwrap_or(text)
+        Some(edit(&text, rng, *fresh)).filter(|attempt| check(Origin::text(attempt)).is_ok()).unwrap_or(text)
     })
 }
 
@@ -89,7 +89,7 @@ proptest! {
 
     #[test]
     fn states_stay_legal_and_enters_match_exits(seed: u64) {
-        let (folder, mut text, dice, fresh) = (tempfile::tempdir().unwrap(), chart(seed), &mut Dice(seed), &mut 100);
+        let (folder, mut text, rng, fresh) = (tempfile::tempdir().unwrap(), chart(seed), &mut Rng(seed), &mut 100);
         let (mut session, mut lives) = (Session::new(&Chart::parse(&text).unwrap()), Lives::default());
         for round in 0..5 {
             for command in script(seed, round, 15) {
@@ -101,7 +101,7 @@ proptest! {
                 }
             }
             let (save, old) = (session.machine().save().unwrap(), text.clone());
-            text = edited(&text, dice, fresh);
+            text = edited(&text, rng, fresh);
             fs::write(folder.path().join("new.chart"), &text).unwrap();
             let (printed, is_whole) = execute(&mut session, &format!("reload {}", folder.path().join("new.chart").display()));
             prop_assert!(is_whole && !printed.contains("rejected"));
@@ -130,7 +130,7 @@ proptest! {
 
     #[test]
     fn an_agent_migrates_as_a_lone_machine_does(seed: u64) {
-        let (mut text, dice, fresh) = (chart(seed), &mut Dice(seed), &mut 100);
+        let (mut text, rng, fresh) = (chart(seed), &mut Rng(seed), &mut 100);
         let mut chart = Chart::parse(&text).unwrap();
         let mut answers = Answers::new(&chart);
         let mut crowd = Crowd::of(&chart, &answers).unwrap();
@@ -147,9 +147,9 @@ proptest! {
                 lines.extend((!matches!(note, Note::Agent(_) | Note::Query(..))).then(|| note.to_string()));
             };
             let (in_crowd, in_machines) = (&mut |it: Note<'_>| note(&mut found, it), &mut |it: Note<'_>| note(&mut expected, it));
-            let is_whole = match dice.below(8) {
+            let is_whole = match rng.below(8) {
                 0 => {
-                    let new = edited(&text, dice, fresh);
+                    let new = edited(&text, rng, fresh);
                     let draws = |text: &str| text.contains("random");
                     if draws(&new) && !draws(&text) {
                         continue;
@@ -165,12 +165,12 @@ proptest! {
                     true
                 }
                 1..4 => {
-                    let dt = std::time::Duration::from_millis(dice.pick(&[0, 50, 200]));
+                    let dt = std::time::Duration::from_millis(rng.pick(&[0, 50, 200]));
                     alone.iter_mut().for_each(|(_, it)| _ = it.tick(dt, &mut Observed::new(&mut answers, in_machines)));
                     crowd.tick(dt, &mut Observed::new(&mut answers, in_crowd)).is_ok()
                 }
                 _ => {
-                    let (event, (agent, machine)) = (chart.event(dice.pick(&["A", "B", "C", "Early"])).unwrap(), &mut alone[dice.below(3)]);
+                    let (event, (agent, machine)) = (chart.event(rng.pick(&["A", "B", "C", "Early"])).unwrap(), &mut alone[rng.below(3)]);
                     _ = machine.send(event, &[], &mut Observed::new(&mut answers, in_machines));
                     crowd.send(*agent, event, &[], &mut Observed::new(&mut answers, in_crowd)).is_ok()
                 }

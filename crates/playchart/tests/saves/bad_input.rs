@@ -1,7 +1,7 @@
 //! A bad save gets an error that names the cause, and changes nothing.
 
 use playchart::{Chart, Crowd, Machine, Save};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 
 use crate::{Ears, KEEPER, busy_crowd, busy_keeper, keeper, ms};
 
@@ -125,26 +125,26 @@ fn json_as_an_editor_saves_it_is_no_mistake() {
     }
 }
 
-fn mutate(bytes: &[u8], dice: &mut Dice) -> Vec<u8> {
+fn mutate(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
-    for _ in 0..1 + dice.below(3) {
-        let (at, from) = (dice.below(bytes.len()), dice.below(bytes.len()));
-        match dice.below(6) {
-            0 => bytes[at] = dice.below(256) as u8,
-            1 => bytes[at] = dice.below(16) as u8,
+    for _ in 0..1 + rng.below(3) {
+        let (at, from) = (rng.below(bytes.len()), rng.below(bytes.len()));
+        match rng.below(6) {
+            0 => bytes[at] = rng.below(256) as u8,
+            1 => bytes[at] = rng.below(16) as u8,
             2 => bytes[at] ^= 1,
             3 => _ = bytes.remove(at),
-            4 => _ = bytes.splice(at..at, [0xff; 9].into_iter().take(1 + dice.below(9))),
-            _ => _ = bytes.splice(at..at, bytes[from..].iter().copied().take(dice.below(12)).collect::<Vec<_>>()),
+            4 => _ = bytes.splice(at..at, [0xff; 9].into_iter().take(1 + rng.below(9))),
+            _ => _ = bytes.splice(at..at, bytes[from..].iter().copied().take(rng.below(12)).collect::<Vec<_>>()),
         }
     }
     bytes
 }
 
-fn mutate_lines(text: &str, dice: &mut Dice) -> String {
+fn mutate_lines(text: &str, rng: &mut Rng) -> String {
     let mut lines: Vec<_> = text.lines().collect();
-    let (at, from) = (dice.below(lines.len()), dice.below(lines.len()));
-    if dice.percent(50) {
+    let (at, from) = (rng.below(lines.len()), rng.below(lines.len()));
+    if rng.percent(50) {
         _ = lines.remove(at)
     } else {
         lines[at] = lines[from]
@@ -156,11 +156,11 @@ fn mutate_lines(text: &str, dice: &mut Dice) -> String {
 #[test]
 fn seeded_mutations_cause_no_panic_and_no_large_allocation() {
     let patched = Chart::parse(&KEEPER.replace("state Rest", "parallel Rest").replace("250ms", "1s")).unwrap();
-    let (dice, ears, mut accepted) = (&mut Dice(1), &mut Ears::default(), 0);
+    let (rng, ears, mut accepted) = (&mut Rng(1), &mut Ears::default(), 0);
     for save in [busy_keeper().save().unwrap(), busy_crowd().0.save().unwrap()] {
         let (bytes, json) = (postcard::to_allocvec(&save).unwrap(), save.to_json());
         for round in 0..6000 {
-            let (binary, text) = (mutate(&bytes, dice), mutate_lines(&json, dice));
+            let (binary, text) = (mutate(&bytes, rng), mutate_lines(&json, rng));
             let mut try_it = || {
                 let read =
                     if round % 4 == 0 { Save::from_bytes(&text).ok() } else { postcard::from_bytes(&binary).ok() };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use playchart::{Call, Chart, Host, Machine, Note, Observed, Signature, Ticket, Type, Value, VarId};
 use playchart_conformance::{Compiled, Drivable, Group, Visitor, assert_same, each_compiled, trace};
-use playchart_generator::{Dice, Tree, chart, script};
+use playchart_generator::{Rng, Tree, chart, script};
 use playchart_script::transcript::Session;
 use proptest::prelude::*;
 
@@ -74,21 +74,21 @@ impl Host for Recorder {
 }
 
 /// One random call, and all that can be seen of its effect.
-fn play(machine: &mut Machine, recorder: &mut Recorder, is_observed: bool, dice: &mut Dice, states: usize) -> String {
-    let (task, observer) = (dice.pick_any(recorder.1.iter().copied().rev().take(3)), &mut |_: Note<'_>| {});
+fn play(machine: &mut Machine, recorder: &mut Recorder, is_observed: bool, rng: &mut Rng, states: usize) -> String {
+    let (task, observer) = (rng.pick_any(recorder.1.iter().copied().rev().take(3)), &mut |_: Note<'_>| {});
     let host: &mut dyn Host = if is_observed { &mut Observed::new(recorder, observer) } else { recorder };
     let chart = machine.chart().clone();
-    let millis = |dice: &mut Dice| std::time::Duration::from_millis(dice.pick(&[0, 50, 100, 150, 450]));
-    let result = match dice.below(20) {
+    let millis = |rng: &mut Rng| std::time::Duration::from_millis(rng.pick(&[0, 50, 100, 150, 450]));
+    let result = match rng.below(20) {
         0..2 if let Some((ticket, result)) = task => machine.finish(ticket, result.map(Value::zero), host).map(Some),
-        0..7 => machine.send(chart.event(dice.pick(&["A", "B", "C", "Early"])).unwrap(), &[], host).map(Some),
+        0..7 => machine.send(chart.event(rng.pick(&["A", "B", "C", "Early"])).unwrap(), &[], host).map(Some),
         7..9 => machine
-            .send(chart.event("Hit").unwrap(), &[Value::Int(dice.below(3) as i32), millis(dice).into()], host)
+            .send(chart.event("Hit").unwrap(), &[Value::Int(rng.below(3) as i32), millis(rng).into()], host)
             .map(Some),
-        9..14 => machine.tick(millis(dice), host).map(|()| None),
-        14..17 => machine.set(chart.input(dice.pick(&["p", "q"])).unwrap(), dice.percent(50)).map(|()| None),
-        17 => machine.goto(chart.state(&format!("S{}", 1 + dice.below(states))).unwrap(), host).map(|()| None),
-        18 if dice.percent(20) => machine.stop(host).map(|()| None),
+        9..14 => machine.tick(millis(rng), host).map(|()| None),
+        14..17 => machine.set(chart.input(rng.pick(&["p", "q"])).unwrap(), rng.percent(50)).map(|()| None),
+        17 => machine.goto(chart.state(&format!("S{}", 1 + rng.below(states))).unwrap(), host).map(|()| None),
+        18 if rng.percent(20) => machine.stop(host).map(|()| None),
         _ => machine.start(host).map(|()| None),
     };
     let vars: Vec<_> = (0..chart.image().outline.vars.len() as u32).map(|var| machine.var(VarId(var))).collect();
@@ -103,10 +103,10 @@ proptest! {
         let (text, states) = (chart(seed), Tree::of(seed).states().len());
         let chart = Chart::parse(&text).unwrap();
         let (mut bare, mut watched) = (Machine::for_script(&chart), Machine::for_script(&chart));
-        let (mut bare_host, mut watched_host, mut dice) = (Recorder::default(), Recorder::default(), Dice(seed));
+        let (mut bare_host, mut watched_host, mut rng) = (Recorder::default(), Recorder::default(), Rng(seed));
         for call in 0..80 {
-            let found = play(&mut bare, &mut bare_host, false, &mut dice.clone(), states);
-            let expected = play(&mut watched, &mut watched_host, true, &mut dice, states);
+            let found = play(&mut bare, &mut bare_host, false, &mut rng.clone(), states);
+            let expected = play(&mut watched, &mut watched_host, true, &mut rng, states);
             prop_assert_eq!((found, bare.checksum()), (expected, watched.checksum()), "call {} of\n{}", call, text);
         }
         prop_assert_eq!(bare_host.0, watched_host.0, "{}", text);
@@ -122,8 +122,8 @@ fn states_that_are_never_entered_change_nothing() {
         let large = format!("{} state Unused {{ {filler} }} }}", text.trim_end().strip_suffix('}').unwrap());
         let [found, expected] = [&large, &text].map(|text| {
             let mut machine = Machine::for_script(&Chart::parse(text).unwrap());
-            let (mut host, mut dice) = (Recorder::default(), Dice(seed));
-            let calls: Vec<_> = (0..80).map(|_| play(&mut machine, &mut host, false, &mut dice, states)).collect();
+            let (mut host, mut rng) = (Recorder::default(), Rng(seed));
+            let calls: Vec<_> = (0..80).map(|_| play(&mut machine, &mut host, false, &mut rng, states)).collect();
             (calls, host.0)
         });
         assert_eq!(found, expected, "{text}");

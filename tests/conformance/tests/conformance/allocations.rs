@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use playchart::{Chart, Error, EventId, InputId, Machine, TagId, Ticket, Type, Value};
 use playchart_conformance::{AnyResult, Compiled, Drivable, Group, Visitor, each_compiled};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use playchart_script::transcript::Answers;
 
 enum Call {
@@ -18,26 +18,26 @@ enum Call {
 }
 
 fn calls(chart: &Chart) -> Vec<Call> {
-    let (outline, dice) = (&chart.image().outline, &mut Dice(3));
-    let value = |dice: &mut Dice, ty| match ty {
-        Type::Bool => Value::Bool(dice.percent(50)),
-        Type::Int => Value::Int(dice.below(8) as i32),
-        Type::Float => Value::Float(dice.below(30) as f32),
-        Type::Enum(ty) => Value::Enum(dice.pick_any(ty.variants()).unwrap()),
+    let (outline, rng) = (&chart.image().outline, &mut Rng(3));
+    let value = |rng: &mut Rng, ty| match ty {
+        Type::Bool => Value::Bool(rng.percent(50)),
+        Type::Int => Value::Int(rng.below(8) as i32),
+        Type::Float => Value::Float(rng.below(30) as f32),
+        Type::Enum(ty) => Value::Enum(rng.pick_any(ty.variants()).unwrap()),
         _ => Value::zero(ty),
     };
     let events = || (0..outline.events.len()).filter(|&event| !outline.event_details[event].is_private);
     let call = |_| {
-        let (event, input) = (dice.pick_any(events()), dice.pick_any(0..outline.inputs.len()));
-        let task = dice.pick_any(outline.tasks.iter().map(|task| &task.signature));
+        let (event, input) = (rng.pick_any(events()), rng.pick_any(0..outline.inputs.len()));
+        let task = rng.pick_any(outline.tasks.iter().map(|task| &task.signature));
         let values =
-            |dice: &mut Dice, event: usize| outline.events[event].params().iter().map(|&ty| value(dice, ty)).collect();
-        match (dice.below(8), event, input, task) {
-            (0 | 1, Some(event), ..) => Call::Send(event, values(dice, event)),
-            (2, Some(event), ..) => Call::Can(event, values(dice, event)),
-            (3 | 4, _, Some(input), _) => Call::Set(input, value(dice, outline.inputs[input].ty)),
-            (5, .., Some(task)) => Call::Finish(task.name().into(), task.result().map(|ty| value(dice, ty))),
-            _ => Call::Tick(Duration::from_millis(dice.pick(&[16, 120]))),
+            |rng: &mut Rng, event: usize| outline.events[event].params().iter().map(|&ty| value(rng, ty)).collect();
+        match (rng.below(8), event, input, task) {
+            (0 | 1, Some(event), ..) => Call::Send(event, values(rng, event)),
+            (2, Some(event), ..) => Call::Can(event, values(rng, event)),
+            (3 | 4, _, Some(input), _) => Call::Set(input, value(rng, outline.inputs[input].ty)),
+            (5, .., Some(task)) => Call::Finish(task.name().into(), task.result().map(|ty| value(rng, ty))),
+            _ => Call::Tick(Duration::from_millis(rng.pick(&[16, 120]))),
         }
     };
     (0..200).map(call).collect()

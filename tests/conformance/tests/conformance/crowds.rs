@@ -10,7 +10,7 @@ use playchart::{
 };
 use playchart_conformance::{AnyResult, Compiled, Drivable, Group, Visitor, each_compiled};
 use playchart_core::outline::FunctionId;
-use playchart_generator::{Dice, chart};
+use playchart_generator::{Rng, chart};
 use playchart_script::transcript::{Answers, ScriptHost, Subject};
 use proptest::prelude::*;
 
@@ -54,25 +54,25 @@ enum Call {
 }
 
 /// `runs` are the tasks that the agent has started, each with both tickets.
-fn random_call(chart: &Chart, runs: &[(String, [Ticket; 2])], dice: &mut Dice) -> Call {
-    if let Some((name, tickets)) = dice.pick_any(runs.iter().rev().take(3)).filter(|_| dice.percent(15)) {
+fn random_call(chart: &Chart, runs: &[(String, [Ticket; 2])], rng: &mut Rng) -> Call {
+    if let Some((name, tickets)) = rng.pick_any(runs.iter().rev().take(3)).filter(|_| rng.percent(15)) {
         let task = chart.image().outline.tasks.iter().find(|task| task.signature.name() == name).unwrap();
         return Call::Finish(*tickets, task.signature.result().map(Value::zero));
     }
-    let (event, values) = match dice.pick(&["A", "B", "C", "Early", "Hit"]) {
-        "Hit" => ("Hit", vec![Value::Int(dice.below(3) as i32), Duration::ZERO.into()]),
+    let (event, values) = match rng.pick(&["A", "B", "C", "Early", "Hit"]) {
+        "Hit" => ("Hit", vec![Value::Int(rng.below(3) as i32), Duration::ZERO.into()]),
         other => (other, Vec::new()),
     };
     let event = chart.event(event).unwrap();
-    match dice.below(100) {
+    match rng.below(100) {
         0..25 => Call::Send(event, values),
-        25..45 => Call::Set(chart.input(dice.pick(&["p", "q"])).unwrap(), dice.percent(50).into()),
-        45..49 => Call::Goto(StateId(1 + dice.below(chart.image().outline.states.len() - 1) as u32)),
+        25..45 => Call::Set(chart.input(rng.pick(&["p", "q"])).unwrap(), rng.percent(50).into()),
+        45..49 => Call::Goto(StateId(1 + rng.below(chart.image().outline.states.len() - 1) as u32)),
         49..53 => Call::Start,
         53 => Call::Stop,
         54..57 => Call::Despawn,
         57..62 => Call::Broadcast(event, values),
-        _ => Call::Tick(Duration::from_micros(dice.pick(&[0, 300, 16_667, 50_000, 50_000, 100_000, 150_000, 450_000]))),
+        _ => Call::Tick(Duration::from_micros(rng.pick(&[0, 300, 16_667, 50_000, 50_000, 100_000, 150_000, 450_000]))),
     }
 }
 
@@ -165,20 +165,20 @@ fn apply_alone(machine: &mut Machine, call: &Call, host: &mut ScriptHost<'_>) ->
 }
 
 fn compare<B>(crowd: &mut impl Subjects<B>, chart: &Chart, seed: u64) {
-    let (dice, answers) = (&mut Dice(seed), &mut Answers::new(chart));
+    let (rng, answers) = (&mut Rng(seed), &mut Answers::new(chart));
     let mut alone: Vec<(Agent, Machine)> = Vec::new();
     let (mut runs, mut given) = (<[Vec<_>; MOST_AGENTS]>::default(), BTreeSet::new());
     let mut faults_left = crate::FAULTS_WORTH_WATCHING;
     for number in 0..150 {
-        if alone.is_empty() || (alone.len() < MOST_AGENTS && dice.percent(10)) {
+        if alone.is_empty() || (alone.len() < MOST_AGENTS && rng.percent(10)) {
             let mut machine = Machine::new(chart);
             machine.seed(number);
             alone.push((crowd.spawn_seeded(number), machine));
             alone.sort_by_key(|(agent, _)| agent.index());
         }
-        answers.set(FunctionId(0), dice.percent(30).into());
-        let chosen = alone[dice.below(alone.len())].0;
-        let call = random_call(chart, &runs[chosen.index()], dice);
+        answers.set(FunctionId(0), rng.percent(30).into());
+        let chosen = alone[rng.below(alone.len())].0;
+        let call = random_call(chart, &runs[chosen.index()], rng);
         let (mut found, mut expected, mut faults) = (Log::default(), Log::default(), Vec::new());
         let result = crowd.apply(chosen, &call, &mut Observed::new(answers, &mut found));
         for (agent, machine) in &mut alone {

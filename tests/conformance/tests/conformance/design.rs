@@ -1,7 +1,7 @@
 //! Random machines of State objects, whose hooks write a trace. `tests/cpp` holds the C++ classes to them too.
 
 use playchart::objects::{Builder, Clock, Game, Move, Reply, State};
-use playchart_generator::{Dice, Tree};
+use playchart_generator::{Rng, Tree};
 
 pub const EVENTS: usize = 4;
 
@@ -83,15 +83,15 @@ pub struct Design {
 }
 
 impl Design {
-    pub fn new(dice: &mut Dice) -> Self {
-        let tree = Tree::grow(dice, 7, false);
+    pub fn new(rng: &mut Rng) -> Self {
+        let tree = Tree::grow(rng, 7, false);
         let count = tree.states().len();
-        let mut react = |state: usize| match dice.below(10) {
+        let mut react = |state: usize| match rng.below(10) {
             0..4 => Reaction::Pass,
             4 => Reaction::Stay,
-            5 => Reaction::Go(1 + dice.below(count)),
-            6 => Reaction::Push(1 + dice.below(count)),
-            7 => Reaction::Push(dice.pick(&tree.children(tree.parents[state]))),
+            5 => Reaction::Go(1 + rng.below(count)),
+            6 => Reaction::Push(1 + rng.below(count)),
+            7 => Reaction::Push(rng.pick(&tree.children(tree.parents[state]))),
             _ => Reaction::Pop,
         };
         let reactions = (0..=count)

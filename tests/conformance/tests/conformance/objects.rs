@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use playchart::{Chart, Machine, Note, Observed, Outcome};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use playchart_script::transcript::Answers;
 use proptest::prelude::*;
 
@@ -40,8 +40,8 @@ proptest! {
 
     #[test]
     fn objects_give_the_trace_of_the_equivalent_chart(seed: u64) {
-        let dice = &mut Dice(seed);
-        let design = Design::new(dice);
+        let rng = &mut Rng(seed);
+        let design = Design::new(rng);
         let text = format!("chart Same {{ event E0, E1, E2, E3; action at(state: int, time: duration);\n{}}}", design.children_text(0));
         let chart = Chart::parse(&text).unwrap();
         let (mut objects, mut machine, mut answers) = (design.objects(), Machine::new(&chart), Answers::new(&chart));
@@ -49,9 +49,9 @@ proptest! {
             let (mut found, mut expected) = (Vec::new(), Vec::new());
             let mut observer = |note: Note<'_>| expected.extend((!matches!(note, Note::Taken(_) | Note::Dropped(_))).then(|| note.to_string()));
             let host = &mut Observed::new(&mut answers, &mut observer);
-            let (event, target, dt) = (dice.below(EVENTS), 1 + dice.below(design.tree.states().len()), Duration::from_millis(10));
+            let (event, target, dt) = (rng.below(EVENTS), 1 + rng.below(design.tree.states().len()), Duration::from_millis(10));
             let done = |()| Outcome::Handled;
-            let results = match dice.below(30) {
+            let results = match rng.below(30) {
                 0..20 => [objects.send(event, &mut found), machine.send(chart.event(&format!("E{event}")).unwrap(), &[], host)],
                 20..25 => [objects.tick(dt, &mut found), machine.tick(dt, host)].map(|result| result.map(done)),
                 25 => [objects.stop(&mut found), machine.stop(host)].map(|result| result.map(done)),

@@ -7,11 +7,11 @@ mod rules;
 use std::fmt::Write;
 
 use crate::features::{Feature, Features};
-use crate::{Dice, Kind, Tree};
+use crate::{Kind, Rng, Tree};
 use code::Scope;
 
 struct Writer {
-    dice: Dice,
+    rng: Rng,
     tree: Tree,
     features: Features,
     /// For each state, whether some rule pushes it, whether it has a variable `vN`, and whether it has a `let lN`.
@@ -23,14 +23,14 @@ struct Writer {
 
 /// A valid chart. One in a few never settles after some script.
 pub fn chart(seed: u64) -> String {
-    let (tree, features, mut dice) = (Tree::of(seed), Features::of(seed), Dice(!seed));
+    let (tree, features, mut rng) = (Tree::of(seed), Features::of(seed), Rng(!seed));
     let mut some = |may: &dyn Fn(usize) -> bool| -> Vec<bool> {
-        (0..tree.parents.len()).map(|state| state > 0 && may(state) && dice.percent(25)).collect()
+        (0..tree.parents.len()).map(|state| state > 0 && may(state) && rng.percent(25)).collect()
     };
     let pushed = some(&|state| features.has(Feature::Stacks) && !tree.is_region(state));
     let (has_var, has_let) = (some(&|_| true), some(&|_| features.has(Feature::Lets)));
     let text = format!("chart Generated {{\n{}", declarations::declarations(features));
-    let mut writer = Writer { dice, tree, features, pushed, has_var, has_let, text };
+    let mut writer = Writer { rng, tree, features, pushed, has_var, has_let, text };
     writer.body(0, 1);
     writer.text + "}\n"
 }
@@ -41,7 +41,7 @@ impl Writer {
     }
 
     fn maybe(&mut self, feature: Feature, chance: usize) -> bool {
-        self.has(feature) && self.dice.percent(chance)
+        self.has(feature) && self.rng.percent(chance)
     }
 
     fn line(&mut self, depth: usize, line: &str) {
@@ -49,25 +49,25 @@ impl Writer {
     }
 
     fn any_state(&mut self) -> usize {
-        1 + self.dice.below(self.tree.states().len())
+        1 + self.rng.below(self.tree.states().len())
     }
 
     fn body(&mut self, state: usize, depth: usize) {
         let mut items = self.settings(state);
         items.extend(self.tags(state));
         for hook in ["enter", "exit", "suspend", "resume"] {
-            items.extend(self.dice.percent(20).then(|| format!("{hook} {}", self.block(Scope::hook(state), 1))));
+            items.extend(self.rng.percent(20).then(|| format!("{hook} {}", self.block(Scope::hook(state), 1))));
         }
-        let dt = if self.dice.percent(70) { "measure(level, dt); " } else { "" };
+        let dt = if self.rng.percent(70) { "measure(level, dt); " } else { "" };
         if self.maybe(Feature::Updates, 25) {
             items.push(format!("update {{ {dt}{} }}", self.statement(Scope::of(state), 1)));
         }
         if self.tree.kinds[state] != Kind::Final {
             items.extend(self.tasks(state));
-            (0..self.dice.below(4)).for_each(|_| items.push(self.rule(state)));
+            (0..self.rng.below(4)).for_each(|_| items.push(self.rule(state)));
         }
         for target in self.tree.children(state).into_iter().filter(|&child| self.pushed[child]).collect::<Vec<_>>() {
-            let (force, event) = (self.dice.pick(&["", "force "]), self.event());
+            let (force, event) = (self.rng.pick(&["", "force "]), self.event());
             items.push(format!(
                 "{force}on {event}{} -> push {};",
                 self.guard(state, 60),
@@ -90,7 +90,7 @@ impl Writer {
         }
         items.extend(self.initial(state).map(|initial| format!("initial {initial};")));
         if self.maybe(Feature::Locks, 15) {
-            items.push(if self.dice.percent(20) {
+            items.push(if self.rng.percent(20) {
                 "lock;".into()
             } else {
                 format!("lock while {};", self.condition(Scope::of(state)))
@@ -102,11 +102,11 @@ impl Writer {
     }
 
     fn pace(&mut self, state: usize) -> String {
-        match self.dice.below(10) {
+        match self.rng.below(10) {
             0 | 1 if self.has(Feature::Tags) => "slow".into(),
             2 => format!("float(!active(S{}))", self.any_state()),
             3 => format!("0.25 + float({} % 2)", self.var(state)),
-            _ => self.dice.pick(&["0.5", "2", "0.3335", "float(q)", "level"]).into(),
+            _ => self.rng.pick(&["0.5", "2", "0.3335", "float(q)", "level"]).into(),
         }
     }
 
@@ -118,13 +118,13 @@ impl Writer {
                 continue;
             }
             let condition = self.condition(Scope::formula(state));
-            let only_if = if self.dice.percent(40) { format!(" if {condition}") } else { String::new() };
+            let only_if = if self.rng.percent(40) { format!(" if {condition}") } else { String::new() };
             items.push(match tag {
-                0 if only_if.is_empty() && self.dice.percent(50) => format!("tag busy = {condition};"),
+                0 if only_if.is_empty() && self.rng.percent(50) => format!("tag busy = {condition};"),
                 0 => format!("tag busy{only_if};"),
                 1 => format!("tag rank = {} + int(busy){only_if};", self.var(state)),
                 2 => format!("tag clip = {}{only_if};", self.text_value(Scope::formula(state))),
-                3 => format!("tag slow = {};", self.dice.pick(&["0.0 if p", "0.25", "3 if q"])),
+                3 => format!("tag slow = {};", self.rng.pick(&["0.0 if p", "0.25", "3 if q"])),
                 _ => format!("tag element = {}{only_if};", self.kind(Scope::formula(state))),
             });
         }
@@ -134,17 +134,17 @@ impl Writer {
     fn initial(&mut self, state: usize) -> Option<String> {
         let (children, inside) = (self.tree.children(state), self.tree.inside(state));
         let named = self
-            .dice
+            .rng
             .pick_any(inside.iter().copied().filter(|&inner| state > 0 || self.tree.kinds[inner] != Kind::Final))?;
         let picks = self.tree.kinds[state] == Kind::State && state > 0;
         let scores = |score: fn(usize) -> String| {
             children.iter().map(|&child| format!("S{child}: {}", score(child))).collect::<Vec<_>>()
         };
-        Some(match self.dice.below(12) {
+        Some(match self.rng.below(12) {
             0 => format!("S{named}"),
             1 => self.several(Some(state))?,
             2 | 3 if self.has(Feature::History) => {
-                format!("{}history{}", self.dice.pick(&["", "deep "]), self.fallback(state))
+                format!("{}history{}", self.rng.pick(&["", "deep "]), self.fallback(state))
             }
             4 if picks => format!("best {{ {} }}", scores(|child| format!("n % {}", 2 + child % 4)).join(", ")),
             5 if picks && self.has(Feature::Draws) => {
@@ -155,17 +155,17 @@ impl Writer {
     }
 
     fn fallback(&mut self, state: usize) -> String {
-        let inner = self.dice.pick_any(self.tree.inside(state)).filter(|_| self.dice.percent(40));
+        let inner = self.rng.pick_any(self.tree.inside(state)).filter(|_| self.rng.percent(40));
         inner.map_or(String::new(), |inner| format!(" else S{inner}"))
     }
 
     /// Targets in different regions, which lie inside `within` if that is given and may have arguments if not.
     fn several(&mut self, within: Option<usize>) -> Option<String> {
         let places = self.tree.inside(within.unwrap_or(0)).into_iter().chain(within);
-        let parallel = self.dice.pick_any(places.filter(|&state| self.tree.kinds[state] == Kind::Parallel))?;
+        let parallel = self.rng.pick_any(places.filter(|&state| self.tree.kinds[state] == Kind::Parallel))?;
         let mut targets = Vec::new();
         self.in_regions(parallel, &mut targets);
-        if self.dice.percent(30) {
+        if self.rng.percent(30) {
             targets.reverse();
         }
         let mut name = |&target: &usize| if within.is_some() { format!("S{target}") } else { self.target(0, target) };
@@ -174,9 +174,9 @@ impl Writer {
 
     fn in_regions(&mut self, parallel: usize, targets: &mut Vec<usize>) {
         for region in self.tree.children(parallel) {
-            match self.dice.pick(&[self.tree.inside(region), vec![region]].concat()) {
-                _ if self.dice.percent(15) => {}
-                inner if self.tree.kinds[inner] == Kind::Parallel && self.dice.percent(70) => {
+            match self.rng.pick(&[self.tree.inside(region), vec![region]].concat()) {
+                _ if self.rng.percent(15) => {}
+                inner if self.tree.kinds[inner] == Kind::Parallel && self.rng.percent(70) => {
                     self.in_regions(inner, targets)
                 }
                 inner => targets.push(inner),

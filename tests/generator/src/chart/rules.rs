@@ -8,7 +8,7 @@ impl Writer {
         let reach = if self.maybe(Feature::MoreMoves, 40) { usize::MAX } else { 1 };
         let owners = self.tree.chain(target).take(reach).filter(|&around| self.has_var[around]);
         let vars = owners.map(|around| format!("v{around}")).chain((reach > 1).then(|| "n".into()));
-        match self.dice.pick_any(vars).filter(|_| self.dice.percent(60)) {
+        match self.rng.pick_any(vars).filter(|_| self.rng.percent(60)) {
             Some(var) => format!("S{target}({var}: {} % 7 + 10)", self.var(source)),
             None => format!("S{target}"),
         }
@@ -16,21 +16,21 @@ impl Writer {
 
     pub(super) fn target(&mut self, source: usize, target: usize) -> String {
         match self.maybe(Feature::History, 25) {
-            true => format!("{}history S{target}{}", self.dice.pick(&["", "deep "]), self.fallback(target)),
+            true => format!("{}history S{target}{}", self.rng.pick(&["", "deep "]), self.fallback(target)),
             false => self.with_args(source, target),
         }
     }
 
     fn movement(&mut self, state: usize) -> String {
-        let sibling = self.dice.pick(&self.tree.children(self.tree.parents[state]));
-        let target = if self.dice.percent(50) { sibling } else { self.any_state() };
-        let other = match self.dice.below(if self.has(Feature::MoreMoves) { 15 } else { 10 }) {
+        let sibling = self.rng.pick(&self.tree.children(self.tree.parents[state]));
+        let target = if self.rng.percent(50) { sibling } else { self.any_state() };
+        let other = match self.rng.below(if self.has(Feature::MoreMoves) { 15 } else { 10 }) {
             0..3 => self.tree.chain(state).any(|around| self.pushed[around]).then(|| "pop".into()),
             3 => self.pushed[target].then(|| format!("push S{target}")),
             4 => self.several(None),
-            5 => self.dice.pick_any(self.tree.chain(target)).map(|around| format!("S{target} reenter S{around}")),
+            5 => self.rng.pick_any(self.tree.chain(target)).map(|around| format!("S{target} reenter S{around}")),
             10 => {
-                let pushed = self.dice.pick_any(self.tree.states().filter(|&other| self.pushed[other]));
+                let pushed = self.rng.pick_any(self.tree.states().filter(|&other| self.pushed[other]));
                 pushed.map(|pushed| format!("replace {}", self.with_args(state, pushed)))
             }
             11 | 12 => {
@@ -49,9 +49,9 @@ impl Writer {
             targets.extend(Some(other).filter(|other| !targets.contains(other)));
         }
         let mut option = |&target: &usize| {
-            let score = match self.dice.below(3) {
+            let score = match self.rng.below(3) {
                 0 => format!("float({})", self.condition(Scope::of(state))),
-                _ => self.dice.pick(&["1", "0.5", "level", "n % 3"]).into(),
+                _ => self.rng.pick(&["1", "0.5", "level", "n % 3"]).into(),
             };
             format!("{}: {score}", self.with_args(state, target))
         };
@@ -61,31 +61,31 @@ impl Writer {
     /// A transition, with or without a block.
     fn transition(&mut self, state: usize) -> String {
         let end =
-            if self.dice.percent(35) { format!(" {}", self.block(Scope::transition(state), 1)) } else { ";".into() };
+            if self.rng.percent(35) { format!(" {}", self.block(Scope::transition(state), 1)) } else { ";".into() };
         self.movement(state) + &end
     }
 
     /// What follows a trigger: a transition, or only a block.
     fn effect(&mut self, state: usize) -> String {
-        if self.dice.percent(75) { self.transition(state) } else { format!(" {}", self.block(Scope::of(state), 1)) }
+        if self.rng.percent(75) { self.transition(state) } else { format!(" {}", self.block(Scope::of(state), 1)) }
     }
 
     fn force(&mut self) -> &'static str {
-        if self.dice.percent(12) { "force " } else { "" }
+        if self.rng.percent(12) { "force " } else { "" }
     }
 
     pub(super) fn rule(&mut self, state: usize) -> String {
         let (force, effect, scope) = (self.force(), self.effect(state), Scope::of(state));
         let (polls, timers) = (self.has(Feature::Polls), self.has(Feature::Time) && self.has(Feature::Polls));
-        match self.dice.below(23) {
+        match self.rng.below(23) {
             0..3 if timers => format!("{force}after {}{}{effect}", self.duration(), self.guard(state, 25)),
             3 if timers => format!("{force}every {}{}{effect}", self.duration(), self.guard(state, 25)),
             4 if timers => format!("{force}when {} for {}{effect}", self.condition(scope), self.duration()),
             5 if polls => format!("once when {}{effect}", self.condition(scope)),
             6 if polls => format!("{force}when {}{}", self.condition(scope), self.transition(state)),
-            7 if polls && self.dice.percent(50) => {
+            7 if polls && self.rng.percent(50) => {
                 let last =
-                    if self.dice.percent(75) { format!(" when {}", self.condition(scope)) } else { String::new() };
+                    if self.rng.percent(75) { format!(" when {}", self.condition(scope)) } else { String::new() };
                 let first = format!("{force}when {}{}", self.condition(scope), self.transition(state));
                 format!("{first} else{last}{};", self.movement(state))
             }
@@ -110,14 +110,14 @@ impl Writer {
         let (mut items, scope) = (Vec::new(), Scope::of(state));
         if self.maybe(Feature::Tasks, 25) {
             let run = format!("run walk({}, {})", self.var(state), self.text_value(scope));
-            match self.dice.below(4) {
+            match self.rng.below(4) {
                 0 => items.push(run + ";"),
                 1 => items.extend([run + ";", self.rule_for_task(state, "walk")]),
                 _ => items.push(run + &self.effect(state)),
             }
         }
         if self.maybe(Feature::Tasks, 20) {
-            let second = self.dice.pick(&["seek(false)", "seek(_)", "seek"]);
+            let second = self.rng.pick(&["seek(false)", "seek(_)", "seek"]);
             items.extend([
                 "run seek();".into(),
                 self.rule_for_task(state, "seek(true)"),

@@ -1,5 +1,5 @@
 use playchart_compiler::syntax::{Kind, Token, Tree};
-use playchart_generator::Dice;
+use playchart_generator::Rng;
 use serde_json::json;
 
 use super::KNIGHT;
@@ -8,10 +8,10 @@ use super::editor::{Editor, edited, errors, labels, offset};
 const FILE: &str = "generated.chart";
 
 /// Some of a text's words.
-fn some_words(text: &str, dice: &mut Dice, count: usize) -> Vec<Token> {
+fn some_words(text: &str, rng: &mut Rng, count: usize) -> Vec<Token> {
     let mut words = Tree::parse(text).tokens().to_vec();
     words.retain(|token| token.kind == Kind::Name);
-    (0..count).map(|_| dice.pick(&words)).collect()
+    (0..count).map(|_| rng.pick(&words)).collect()
 }
 
 #[test]
@@ -20,7 +20,7 @@ fn every_word_of_a_chart_is_offered_where_it_stands() {
     for seed in 0..8 {
         let text = playchart_generator::chart(seed);
         editor.open(FILE, &text);
-        for word in some_words(&text, &mut Dice(seed), 50) {
+        for word in some_words(&text, &mut Rng(seed), 50) {
             let (start, end) = (word.span.start as usize, word.span.end as usize);
             let definition = editor.ask_at("definition", FILE, start, json!({})).unwrap();
             let is_new = !definition.is_null() && offset(&text, &definition["range"]["start"]) == start;
@@ -38,7 +38,7 @@ fn names_mean_the_same_with_no_help_from_the_compiler() {
         let text = playchart_generator::chart(seed);
         editor.open(FILE, &text);
         editor.open("broken.chart", &text.replacen("chart", "?????", 1));
-        for word in some_words(&text, &mut Dice(seed), 80).into_iter().filter(|word| word.span.start > 15) {
+        for word in some_words(&text, &mut Rng(seed), 80).into_iter().filter(|word| word.span.start > 15) {
             let start = word.span.start as usize;
             let [whole, broken] =
                 [FILE, "broken.chart"].map(|name| editor.ask_at("definition", name, start, json!({})));
@@ -58,7 +58,7 @@ fn renames_keep_what_a_chart_does() {
         };
         let expected = transcript(&editor, &text, &script);
         assert!(expected.contains("  enter "), "{expected}");
-        for word in some_words(&text, &mut Dice(seed), 16) {
+        for word in some_words(&text, &mut Rng(seed), 16) {
             editor.open(FILE, &text);
             let (old, start) = (&text[word.span.range()], word.span.start as usize);
             let answer = editor.ask_at("rename", FILE, start, json!({ "newName": "Ω𝓷" }));
@@ -89,17 +89,17 @@ fn no_damage_to_a_file_breaks_a_request() {
     const DEBRIS: [&str; 14] = ["", "{", "}", "(", ")", ";", ".", ",", "\"", "/*", "\n", " state ", " was ", "😀"];
     let mut editor = Editor::with_knight();
     for seed in 0..120 {
-        let (mut dice, mut text) = (Dice(seed), KNIGHT.to_owned());
-        for _ in 0..=dice.below(6) {
-            let start = text.floor_char_boundary(dice.below(text.len() + 1));
-            let length = dice.pick(&[0, 0, 1, 4, 30, 300]);
-            text.replace_range(start..text.floor_char_boundary(start + length), dice.pick(&DEBRIS));
+        let (mut rng, mut text) = (Rng(seed), KNIGHT.to_owned());
+        for _ in 0..=rng.below(6) {
+            let start = text.floor_char_boundary(rng.below(text.len() + 1));
+            let length = rng.pick(&[0, 0, 1, 4, 30, 300]);
+            text.replace_range(start..text.floor_char_boundary(start + length), rng.pick(&DEBRIS));
         }
         for diagnostic in editor.open("knight.chart", &text) {
             assert!(offset(&text, &diagnostic["range"]["start"]) <= offset(&text, &diagnostic["range"]["end"]));
         }
         for method in ["completion", "definition", "hover", "documentSymbol", "references", "rename", "formatting"] {
-            let at = text.floor_char_boundary(dice.below(text.len() + 1));
+            let at = text.floor_char_boundary(rng.below(text.len() + 1));
             if let Err(error) = editor.ask_at(method, "knight.chart", at, json!({ "newName": "New" })) {
                 assert_eq!((method, &error["code"]), ("rename", &json!(-32803)), "{text}");
             }

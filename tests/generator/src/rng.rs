@@ -1,10 +1,10 @@
-//! Seeded choices.
+//! A seeded random number generator.
 
-/// A source of choices that is the same on every run.
+/// Gives the same numbers on every run. The field is its state, which begins as the seed.
 #[derive(Clone, Debug)]
-pub struct Dice(pub u64);
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     /// A number below `count`.
     pub fn below(&mut self, count: usize) -> usize {
         playchart_core::random::word(&mut self.0, 0, count as u64 - 1) as usize
