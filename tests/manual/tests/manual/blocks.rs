@@ -33,7 +33,11 @@ impl Reader {
             check_excerpt(code, file)?;
         }
         match (block.info.as_str(), &block.excerpt_of) {
-            ("chart", Some(file)) => self.load(repository(file), None),
+            ("chart", Some(file)) => {
+                self.load(repository(file), None)?;
+                let script = fs::read_to_string(repository(file).with_extension("play"));
+                script.map_or(Ok(()), |script| self.replay(&script))
+            }
             ("chart", None) => {
                 let path = self.folder.path().join(format!("{}.chart", chart_name(code).unwrap_or("").to_lowercase()));
                 fs::write(&path, code).unwrap();

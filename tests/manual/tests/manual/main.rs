@@ -7,6 +7,7 @@
 //! | `rust` | pass as a doctest |
 //!
 //! Under a comment `<!-- from PATH -->`, a block must be an excerpt of that file, and only there can it be `rust,ignore`.
+//! If that file is a chart with a `.play` beside it, the script must be its transcript.
 
 mod blocks;
 mod links;
