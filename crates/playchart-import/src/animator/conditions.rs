@@ -32,11 +32,12 @@ impl<'a> Parameters<'a> {
         let mut all = HashMap::new();
         for parameter in list(&controller.value, "m_AnimatorParameters") {
             let name = text(Some(parameter), "m_Name").unwrap_or_default();
-            let first = |key, ty| literal(number(parameter, key).unwrap_or(0.0), ty);
+            let float = number(parameter, "m_DefaultFloat").unwrap_or(0.0);
+            let int: i32 = text(Some(parameter), "m_DefaultInt").and_then(|digits| digits.parse().ok()).unwrap_or(0);
             // The numbers of `AnimatorControllerParameterType`.
             let (ty, first) = match text(Some(parameter), "m_Type") {
-                Some("1") => (Type::Float, first("m_DefaultFloat", Type::Float)),
-                Some("3") => (Type::Int, first("m_DefaultInt", Type::Int)),
+                Some("1") => (Type::Float, literal(float, Type::Float)),
+                Some("3") => (Type::Int, Expr::Literal(int.to_string())),
                 Some("4") => (Type::Bool, Expr::truth(is_on(parameter, "m_DefaultBool"))),
                 Some("9") => {
                     all.insert(name, trigger(name, is_on(parameter, "m_DefaultBool"), draft));

@@ -106,7 +106,7 @@ fn document(body: &str, place: Span) -> Result<Value, Diagnostic> {
                 continue;
             }
             Event::SequenceEnd => Data::List(open.pop().unwrap_or_default()),
-            Event::MappingEnd => Data::Object(fields(open.pop().unwrap_or_default())),
+            Event::MappingEnd => mapping(fields(open.pop().unwrap_or_default())),
             Event::Scalar(text, ..) if !matches!(&*text, "" | "~") => Data::Text(text.into()),
             Event::Scalar(..) | Event::Alias(_) => Data::Null,
             _ => continue,
@@ -118,6 +118,14 @@ fn document(body: &str, place: Span) -> Result<Value, Diagnostic> {
     let root = open.pop().and_then(|mut documents| documents.pop()).map(|root| root.data);
     let inside = if let Some(Data::Object(mut fields)) = root { fields.pop() } else { None };
     Ok(inside.map_or(Value::new(Data::Null, place), |field| field.value))
+}
+
+/// Unity 5 writes a list of pairs as a mapping that repeats the key `data`.
+fn mapping(fields: Vec<Field>) -> Data {
+    if !fields.is_empty() && fields.iter().all(|field| field.key == "data") {
+        return Data::List(fields.into_iter().map(|field| field.value).collect());
+    }
+    Data::Object(fields)
 }
 
 fn fields(alternating: Vec<Value>) -> Vec<Field> {

@@ -153,7 +153,11 @@ fn a_sub_state_machine_is_entered_and_left_through_its_nodes() {
         ("send Hit", "Shoot"),
         ("send Jump", "Fall"),
     ];
-    plays(&chart(it.file(&["Base"])), "Idle", &steps);
+    let file = it.file(&["Base"]);
+    plays(&chart(&file), "Idle", &steps);
+    let as_in_unity_5 = file.replace("- first: {fileID: Attack}\n", "  data:\n      first: {fileID: Attack}\n  ");
+    assert_ne!(as_in_unity_5, file);
+    plays(&chart(as_in_unity_5), "Idle", &steps);
 }
 
 #[test]
