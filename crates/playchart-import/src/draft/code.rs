@@ -75,16 +75,23 @@ impl Expr {
         (!conditions.is_empty()).then(|| Self::chain(Operator::And, conditions.into_iter().flat_map(flatten).collect()))
     }
 
+    /// The expressions directly inside it.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Ask(_, parts) | Self::BuiltIn(_, parts) | Self::Chain(_, parts) => parts,
+            Self::Unary(_, operand) => std::slice::from_ref(operand),
+            Self::Literal(_) | Self::Var(_) | Self::Active(_) | Self::Done => &[],
+        }
+    }
+
     /// Whether this or any expression inside it passes the test.
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::Ask(_, parts) | Self::BuiltIn(_, parts) | Self::Chain(_, parts) => {
-                    parts.iter().any(|part| part.contains(test))
-                }
-                Self::Unary(_, operand) => operand.contains(test),
-                Self::Literal(_) | Self::Var(_) | Self::Active(_) | Self::Done => false,
-            }
+        test(self) || self.parts().iter().any(|part| part.contains(test))
+    }
+
+    /// The variables that it reads.
+    pub fn variables(&self) -> Vec<VarId> {
+        if let Self::Var(var) = self { vec![*var] } else { self.parts().iter().flat_map(Self::variables).collect() }
     }
 
     /// Joins one operand or more.
@@ -94,7 +101,7 @@ impl Expr {
 }
 
 /// Visits every statement, those inside an `if` too.
-pub fn each_statement(block: &[Stmt], visit: &mut impl FnMut(&Stmt)) {
+pub fn each_statement<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     for statement in block {
         visit(statement);
         if let Stmt::If(arms, otherwise) = statement {

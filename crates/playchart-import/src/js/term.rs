@@ -261,6 +261,8 @@ impl Term {
             Kind::Binary("-") => Some(operand(0)? - operand(1)?),
             Kind::Binary("*") => Some(operand(0)? * operand(1)?),
             Kind::Binary("/") => Some(operand(0)? / operand(1)?),
+            Kind::Binary("**") => Some(operand(0)?.powf(operand(1)?)),
+            Kind::Call if value.child(0).text() == "Math.pow" => Some(operand(1)?.powf(operand(2)?)),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::Reader;
 use super::markup::{given, place, source, tag, text};
 use crate::draft::{Var, VarKind};
-use crate::translate::{Language, Scope, common, is_nothing, words};
+use crate::translate::{Language, Scope, common, is_nothing, overflow, words};
 
 /// A type reaches one more variable in each round. If they have not settled by then, every number is a `float`.
 const MOST_ROUNDS: usize = 8;
@@ -34,6 +34,7 @@ struct Uses {
 
 impl Uses {
     fn add(&mut self, node: Node<'_, '_>, language: Language) {
+        let is_beyond_a_chart = |code: &str| language.is_structured(code) || language.has_wide_number(code);
         let mut give_up = |code: &str| self.foreign.extend(words(code).map(String::from));
         let expressions = ["cond", "expr"].into_iter().filter_map(|name| node.attribute(name));
         let tests_for_nothing = |code| words(code).any(|word| is_nothing(word) || word == "typeof");
@@ -45,7 +46,7 @@ impl Uses {
                 let name = if kind == "data" { given(node, "id") } else { location(node) }.unwrap_or_default();
                 let holds_more = given(node, "src").is_some() || node.children().any(|child| tag(child).is_some());
                 match assigned(node) {
-                    Some(code) if !language.is_structured(&code) && words(name).eq([name]) => {
+                    Some(code) if !is_beyond_a_chart(&code) && words(name).eq([name]) => {
                         self.writes.push((name.into(), code))
                     }
                     None if kind == "data" && !holds_more && node.first_element_child().is_none() => {}
@@ -54,7 +55,7 @@ impl Uses {
             }
             Some("script") => match language.assignments(&text(node)) {
                 Some(all) => {
-                    all.iter().filter(|(_, code)| language.is_structured(code)).for_each(|(name, _)| give_up(name));
+                    all.iter().filter(|(_, code)| is_beyond_a_chart(code)).for_each(|(name, _)| give_up(name));
                     self.writes.extend(all);
                 }
                 None => give_up(&text(node)),
@@ -110,7 +111,7 @@ impl Uses {
 
 impl<'a, 'i> Reader<'a, 'i> {
     pub(super) fn declare_data(&mut self, elements: &[Node<'a, 'i>]) {
-        let mut uses = Uses::default();
+        let mut uses = Uses { foreign: self.too_large.clone(), ..Uses::default() };
         elements.iter().for_each(|&node| uses.add(node, self.scope.language));
         let data = elements.iter().copied().filter(|&node| tag(node) == Some("data"));
         let (mut declared, mut repeated) = (HashSet::new(), HashSet::new());
@@ -126,11 +127,16 @@ impl<'a, 'i> Reader<'a, 'i> {
                     Some(code) => format!("The game keeps {name} = {code}"),
                     None => format!("The game keeps {}", if is_bare { name } else { source(node) }),
                 });
-                let help =
-                    "a chart keeps only numbers and truths that no script touches; code that uses it is the game's";
+                let help = "a chart keeps only 32-bit numbers and truths that no script touches; code that uses it is the game's";
                 self.draft.warn(place(node), format!("the data `{name}` is left to the game"), help);
             }
         }
+    }
+
+    pub(super) fn warn_of_growth(&mut self) {
+        let data = self.elements[0].descendants().filter(|&node| tag(node) == Some("data"));
+        let places: HashMap<_, _> = data.filter_map(|node| Some((given(node, "id")?, place(node)))).collect();
+        overflow::warn_of_growth(&mut self.draft, |name| places.get(name).copied());
     }
 
     fn variable(&mut self, node: Node<'a, 'i>, name: &str, ty: Type) -> Option<()> {

@@ -14,7 +14,7 @@ use roxmltree::{Node, NodeId};
 
 use crate::draft::{Draft, Event, Format, Function, Kind, ROOT, Rule, StateId, Stmt, Trigger};
 use crate::names::summary;
-use crate::translate::{Language, Scope};
+use crate::translate::{Language, Scope, overflow};
 use markup::{given, own_elements, place, place_of, remark, source, tag};
 
 struct Reader<'a, 'i> {
@@ -26,6 +26,8 @@ struct Reader<'a, 'i> {
     /// The foreign elements that stand directly in a state, where nothing is executed.
     decorations: HashSet<(Option<&'a str>, &'a str)>,
     sends: send::Sends<'a, 'i>,
+    /// The data that an earlier reading found to need more than 32 bits.
+    too_large: HashSet<String>,
 }
 
 pub fn read(text: &str) -> Result<Draft, Diagnostic> {
@@ -39,17 +41,27 @@ pub fn read(text: &str) -> Result<Draft, Diagnostic> {
         let error = Diagnostic::at(place(root), "this `<scxml>` is not in SCXML's namespace");
         return Err(error.help("write `xmlns=\"http://www.w3.org/2005/07/scxml\"`"));
     }
-    let is_ecmascript = given(root, "datamodel").is_none_or(|model| model.to_lowercase().starts_with("ecmascript"));
-    let language = if is_ecmascript { Language::EcmaScript } else { Language::Other };
-    let (draft, scope) = (Draft::new(Format::Scxml), Scope { language, ..Scope::default() });
-    let (decorations, sends) = Default::default();
-    let mut reader =
-        Reader { draft, scope, elements: vec![root], states: [(root.id(), ROOT)].into(), decorations, sends };
-    reader.machine(root)?;
+    let mut reader = Reader::read(root, HashSet::new())?;
+    let too_large = overflow::too_large(&reader.draft);
+    if !too_large.is_empty() {
+        reader = Reader::read(root, too_large.into_iter().collect())?;
+    }
+    reader.warn_of_growth();
     Ok(reader.draft)
 }
 
 impl<'a, 'i> Reader<'a, 'i> {
+    fn read(root: Node<'a, 'i>, too_large: HashSet<String>) -> Result<Self, Diagnostic> {
+        let is_ecmascript = given(root, "datamodel").is_none_or(|model| model.to_lowercase().starts_with("ecmascript"));
+        let language = if is_ecmascript { Language::EcmaScript } else { Language::Other };
+        let (draft, scope) = (Draft::new(Format::Scxml), Scope { language, ..Scope::default() });
+        let (elements, states) = (vec![root], [(root.id(), ROOT)].into());
+        let (decorations, sends) = Default::default();
+        let mut reader = Self { draft, scope, elements, states, decorations, sends, too_large };
+        reader.machine(root)?;
+        Ok(reader)
+    }
+
     fn machine(&mut self, root: Node<'a, 'i>) -> Result<(), Diagnostic> {
         self.draft.states[ROOT].name = given(root, "name").unwrap_or_default().into();
         self.draft.states[ROOT].span = place(root);

@@ -1,5 +1,6 @@
 //! Code in a file: what a chart can express is translated, and the rest is left to the game.
 
+pub mod overflow;
 mod snippet;
 mod values;
 

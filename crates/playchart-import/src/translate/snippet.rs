@@ -1,5 +1,8 @@
 //! A short piece of code in an attribute or a label. Other languages are respelled as JavaScript, and parsed as that.
 
+use playchart_core::Type;
+
+use super::{number, overflow};
 use crate::js::{self, Kind, Term};
 
 /// Words and signs of Lua, JEXL and Python, with JavaScript of the same length.
@@ -63,6 +66,14 @@ impl Language {
             }
         }
         false
+    }
+
+    /// Whether an expression has a constant that 32 bits do not hold.
+    pub fn has_wide_number(self, code: &str) -> bool {
+        self.parse(code).iter().flat_map(Term::descendants).any(|part| match part.kind() {
+            Kind::Number(value) => number(&value.to_string()).is_none(),
+            _ => part.number().is_some_and(|value| !overflow::fits(value, Type::Int)),
+        })
     }
 
     /// The names that an expression compares with a string that is no number.

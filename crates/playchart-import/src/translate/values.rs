@@ -120,15 +120,17 @@ impl Scope {
             (Div, Int) if self.language == Language::EcmaScript => (Expr::BuiltIn("float", vec![left]), Float),
             _ => return None,
         };
-        let value = Expr::Chain(operator, vec![left, right]);
-        // An `int` would saturate.
-        let fits = result != Int || whole_number(&value).is_none_or(|number| i32::try_from(number).is_ok());
-        fits.then_some((value, result))
+        Some((Some(Expr::Chain(operator, vec![left, right])).filter(is_within_an_int)?, result))
     }
 }
 
+/// False for a whole constant that would saturate.
+fn is_within_an_int(value: &Expr) -> bool {
+    whole_number(value).is_none_or(|number| i32::try_from(number).is_ok())
+}
+
 /// Its exact value, if it is made of whole numbers alone.
-fn whole_number(value: &Expr) -> Option<i64> {
+fn whole_number(value: &Expr) -> Option<i128> {
     match value {
         Expr::Literal(digits) => digits.parse().ok(),
         Expr::Unary('-', operand) => whole_number(operand)?.checked_neg(),
@@ -153,6 +155,7 @@ pub fn common(a: Type, b: Type) -> Option<Type> {
     }
 }
 
+/// A literal, unless 32 bits would change any of its digits.
 pub fn number(text: &str) -> Option<Typed> {
     // A leading zero may mean octal.
     let is_octal = text.len() > 1 && text.starts_with('0') && !text.starts_with("0.");
@@ -162,7 +165,8 @@ pub fn number(text: &str) -> Option<Typed> {
     if text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) {
         return text.parse::<i32>().ok().map(|value| (Expr::Literal(value.to_string()), Int));
     }
-    let value = text.parse::<f32>().ok().filter(|value| value.is_finite())?;
+    let keeps_its_digits = |value: &f32| value.is_finite() && value.to_string().parse() == text.parse::<f64>();
+    let value = text.parse().ok().filter(keeps_its_digits)?;
     Some((Expr::Literal(if value.fract() == 0.0 { format!("{value:.1}") } else { value.to_string() }), Float))
 }
 
@@ -177,7 +181,7 @@ fn math(name: &str, arguments: Vec<Typed>) -> Option<Typed> {
         ("trunc", [_]) => (Expr::BuiltIn("int", values), Int),
         ("pow", [base @ (Expr::Var(_) | Expr::Literal(_)), Expr::Literal(power)]) => {
             let count = power.parse().ok().filter(|count| (1..=4).contains(count))?;
-            (Expr::chain(Mul, vec![base.clone(); count]), ty)
+            (Some(Expr::chain(Mul, vec![base.clone(); count])).filter(is_within_an_int)?, ty)
         }
         _ => return None,
     })

@@ -88,7 +88,7 @@ impl Reader<'_> {
                 (_, true) => format!("a part of the `context` is left to the game: {} and more", names.join(", ")),
             };
             let help =
-                "a chart keeps only numbers and truths whose every update is in the file and is plain arithmetic";
+                "a chart keeps only 32-bit numbers and truths whose every update is plain arithmetic in this file";
             self.draft.warn(context.span, message, help);
         }
         if let Some((span, name)) = self.updates.unknown_action.as_ref().filter(|_| !self.scope.vars.is_empty()) {

@@ -10,6 +10,7 @@ use crate::draft::{Argument, Expr, Function};
 use crate::js::{Kind, Term};
 use crate::names::summary;
 use crate::translate::number;
+use crate::translate::overflow::fits;
 use crate::value::{Data, Field, Value, shown_as_object};
 
 /// How many named actions or guards may lead from one to the next.
@@ -174,13 +175,18 @@ pub fn irregular<'a>(uses: &[&'a Value]) -> HashSet<&'a str> {
     let (mut shapes, mut irregular) = (HashMap::new(), HashSet::new());
     let written_out = uses.iter().filter(|config| config.get("params").and_then(Value::code).is_none());
     for (config, name) in written_out.filter_map(|config| Some((config, name(config)?))) {
-        let widened = |(key, ty, _): Argument| (key, if ty == Type::Int { Type::Float } else { ty });
         let shape: Option<Vec<_>> = params(config).map(|param| argument(param).map(widened)).collect();
         if shape.is_none() || *shapes.entry(name).or_insert_with(|| shape.clone()) != shape {
             irregular.insert(name);
         }
     }
     irregular
+}
+
+/// The type that an argument shares with other calls: `float` for a whole number, if that holds it.
+fn widened((key, ty, value): Argument) -> (String, Type) {
+    let is_small = matches!(value, Expr::Literal(text) if text.parse().is_ok_and(|whole| fits(whole, Type::Float)));
+    (key, if ty == Type::Int && is_small { Type::Float } else { ty })
 }
 
 fn argument(param: &Field) -> Option<Argument> {

@@ -21,7 +21,7 @@ use playchart_compiler::diagnostic::Diagnostic;
 use playchart_compiler::source::Span;
 
 use crate::draft::{Draft, Event, EventId, Format, Kind, ROOT, Rule, StateId, Stmt, VarId};
-use crate::translate::{Language, Scope};
+use crate::translate::{Language, Scope, overflow};
 use crate::value::{Field, Value};
 use config::Evaluator;
 use context::Updates;
@@ -118,9 +118,17 @@ fn implementations(tables: &[Value]) -> HashMap<(&str, &str), &Value> {
 fn read_with_variables(input: &Input<'_>) -> Result<Draft, Diagnostic> {
     let mut variables = context::candidates(input.context);
     for _ in 0..MOST_ROUNDS {
-        let reader = Reader::read(input, &variables)?;
-        let remaining = reader.updates.remaining(&variables);
+        let mut reader = Reader::read(input, &variables)?;
+        let mut remaining = reader.updates.remaining(&variables);
+        // What fits depends on the types, so they settle first.
         if remaining == variables {
+            reader.updates.untranslated.extend(overflow::too_large(&reader.draft));
+            remaining = reader.updates.remaining(&variables);
+        }
+        if remaining == variables {
+            let fields = input.context.into_iter().flat_map(Value::fields);
+            let places: HashMap<_, _> = fields.map(|field| (&*field.key, field.span)).collect();
+            overflow::warn_of_growth(&mut reader.draft, |name| places.get(name).copied());
             return Ok(reader.draft);
         }
         variables = remaining;
@@ -271,7 +279,8 @@ impl<'a> Reader<'a> {
             }
             None if is_compound && state != ROOT && self.is_version_4() => self.draft.start_in_no_child(state)?,
             None if is_compound => {
-                let message = format!("`{}` has no `initial`", self.draft.states[state].name);
+                let name = &self.draft.states[state].name;
+                let message = format!("`{}` has no `initial`", if name.is_empty() { "(machine)" } else { name });
                 self.draft.warn(span, message, "XState needs one; the chart starts in the first state");
             }
             _ => {}

@@ -6,6 +6,7 @@ mod cases;
 mod corpus;
 mod mermaid;
 mod names;
+mod numbers;
 mod pick;
 mod plantuml;
 mod real_xstate;
