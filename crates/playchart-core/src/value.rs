@@ -99,6 +99,12 @@ impl Value<'_> {
         }
     }
 
+    /// This value as one of type `ty`: a widened `int`, or the variant of the same name in an edited enum.
+    #[doc(hidden)]
+    pub fn in_type(self, ty: Type) -> Option<Self> {
+        Some(Self::from_word(ty, self.to_word(ty)?))
+    }
+
     /// This value as a word of type `ty`, if it is one or widens to one.
     #[doc(hidden)]
     #[inline]

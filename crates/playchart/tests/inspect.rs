@@ -8,7 +8,10 @@ use std::time::{Duration, Instant};
 
 use playchart::inspect::wire::{self, Follow, Report, Request, Target, Update, Wire};
 use playchart::inspect::{Inspector, Watchable};
-use playchart::{Agent, Crowd, CrowdGame, Live, Observed, Observer, StateMachine};
+use playchart::{
+    Agent, Call, Chart, Crowd, CrowdGame, Host, Live, Machine, Observed, Observer, Signature, StateMachine, Ticket,
+    Value,
+};
 
 playchart::chart! {
     chart Lamp {
@@ -113,6 +116,48 @@ fn generic_code_is_recorded_and_an_idle_reload_is_not() {
     }
     check(lamp::Machine::new());
     check(Live::<lamp::Machine>::new());
+}
+
+/// It gives one value for everything.
+struct Stubborn(Value<'static>, Option<Ticket>);
+
+impl Host for Stubborn {
+    fn lookup(&self, _: &Signature) -> Option<u32> {
+        Some(0)
+    }
+
+    fn act(&mut self, _: Call<'_>) {}
+
+    fn ask(&mut self, _: Call<'_>) -> Value<'static> {
+        self.0
+    }
+
+    fn lookup_task(&self, _: &Signature) -> Option<u32> {
+        Some(0)
+    }
+
+    fn start(&mut self, _: Call<'_>, ticket: Ticket) {
+        self.1 = Some(ticket);
+    }
+}
+
+#[test]
+fn answers_and_results_are_recorded_in_the_types_of_the_edited_chart() {
+    let chart = |variants: &str, ty: &str| {
+        let states = "state A { var seen: T; enter { seen = look(); } run dig(); on dig(_) -> B; } state B;";
+        let items = format!("query look() -> T; task dig() -> T; {states}").replace('T', ty);
+        Chart::parse(&format!("chart Mine {{ enum Ore {{ {variants} }} {items} }}")).unwrap()
+    };
+    let old_iron = Value::Enum(chart("Iron, Gold", "Ore").variant("Ore.Iron").unwrap());
+    for (ty, value, word, shown) in [("Ore", old_iron, 1, "Ore.Iron"), ("float", Value::Int(2), 2f32.to_bits(), "2.0")]
+    {
+        let (inspector, host) = (Inspector::listen_on(0).unwrap(), &mut Stubborn(value, None));
+        let mut machine = inspector.watch("it", Machine::new(&chart("Gold, Iron", ty)));
+        let mut follower = Follower::of(&inspector, 0);
+        machine.start(host).unwrap();
+        machine.finish(host.1.unwrap(), Some(value), host).unwrap();
+        assert_eq!(follower.heard(), format!("chart; jump; start with look() = {word}; finish dig {shown}"));
+    }
 }
 
 #[test]

@@ -47,8 +47,8 @@ pub trait Operation: Copy {
 }
 
 /// A call that was made, with the chart's own ids and with its values as words. The inspector replays these.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+/// A result stays as the game gave it, since only the machine knows which task, and so which type, a ticket is for.
+#[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "each is the call of that name")]
 pub enum RecordedCall {
     Start,
@@ -58,7 +58,7 @@ pub enum RecordedCall {
     Send { event: u32, words: Vec<u64> },
     Set { input: u32, word: u64 },
     Seed(u64),
-    Finish { ticket: u64, word: u64 },
+    Finish { ticket: u64, result: Option<Value<'static>> },
 }
 
 /// `start`.
@@ -170,8 +170,7 @@ impl Operation for Finish {
     }
 
     fn record(self, _: &Outline) -> RecordedCall {
-        let word = self.1.and_then(|value| value.to_word(value.ty())).unwrap_or(0);
-        RecordedCall::Finish { ticket: self.0.to_bits(), word }
+        RecordedCall::Finish { ticket: self.0.to_bits(), result: self.1 }
     }
 }
 

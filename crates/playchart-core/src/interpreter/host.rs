@@ -235,7 +235,12 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Host for Observed<'_, H, O> {
     }
 
     fn ask(&mut self, call: Call<'_>) -> Value<'static> {
-        call.with_values(|values| Observed::ask(self, &call.image.outline, call.function, values, |h| h.ask(call)))
+        // The observer hears the answer as the chart takes it.
+        let ask = |host: &mut H| {
+            let answer = host.ask(call);
+            call.signature().result().and_then(|ty| answer.in_type(ty)).unwrap_or(answer)
+        };
+        call.with_values(|values| Observed::ask(self, &call.image.outline, call.function, values, ask))
     }
 
     fn lookup_task(&self, signature: &Signature) -> Option<u32> {

@@ -45,7 +45,7 @@ impl ChartVersion {
 
     fn update_variant(&self, value: &mut Value<'static>) {
         let mut types = self.outline().enums.iter().map(|&ty| Type::Enum(ty));
-        *value = types.find_map(|ty| Some(Value::from_word(ty, value.to_word(ty)?))).unwrap_or(*value);
+        *value = types.find_map(|ty| value.in_type(ty)).unwrap_or(*value);
     }
 }
 

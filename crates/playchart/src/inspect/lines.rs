@@ -8,7 +8,7 @@ use crate::{Agent, Type, Value};
 /// A line, and for a `finish` the state that started the task.
 pub type Line = (String, Option<String>);
 
-/// For a call that is about to be made. `None` if it finishes no task, since a line must name one.
+/// For a call that is about to be made. `None` if it finishes no task, or with a result of the wrong type.
 pub fn describe(call: RecordedCall, subject: &dyn Subject, agent: Agent) -> Option<Line> {
     let (outline, mut task_state) = (subject.outline(), None);
     let line = match call {
@@ -25,12 +25,15 @@ pub fn describe(call: RecordedCall, subject: &dyn Subject, agent: Agent) -> Opti
             let input = &outline.inputs[input as usize];
             format!("set {} {}", input.name, Value::from_word(input.ty, word))
         }
-        RecordedCall::Finish { ticket, word } => {
+        RecordedCall::Finish { ticket, result } => {
             let run = subject.run_with(agent, ticket)?;
             let task = outline.task_of(run);
             task_state = Some(outline.state(run.state).name.to_string());
-            let result = task.result().map(|ty| format!(" {}", Value::from_word(ty, word)));
-            format!("finish {}{}", task.name(), result.unwrap_or_default())
+            match (task.result(), result) {
+                (Some(ty), Some(result)) => format!("finish {} {}", task.name(), result.in_type(ty)?),
+                (None, None) => format!("finish {}", task.name()),
+                _ => return None,
+            }
         }
         RecordedCall::Seed(seed) => format!("seed {seed}"),
     };
