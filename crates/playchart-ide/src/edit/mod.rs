@@ -58,6 +58,9 @@ pub enum Gesture {
     AddState { parent: At, name: String },
     /// Renames a state or the chart in every file, and updates its `was`.
     Rename { state: At, name: String },
+    /// The same where no save can hold the old name, which is therefore not added to `was`.
+    #[serde(skip)]
+    RenameUnsaved { state: At, name: String },
     /// Copies a state. The states inside the copy get numbered names, and its rules lead to those.
     Duplicate { state: At, name: String },
     /// Deletes an item, but not the comments around it. A state takes the transitions into it along.
@@ -124,7 +127,8 @@ fn perform<'a>(files: &'a Files, gesture: &Gesture) -> Result<(Documents<'a>, Op
     let mut documents = Documents::new(files);
     let select = match gesture {
         Gesture::AddState { parent, name } => states::add(&mut documents, *parent, name.trim()),
-        Gesture::Rename { state, name } => states::rename(&mut documents, *state, name),
+        Gesture::Rename { state, name } => states::rename(&mut documents, *state, name, true),
+        Gesture::RenameUnsaved { state, name } => states::rename(&mut documents, *state, name, false),
         Gesture::Duplicate { state, name } => states::duplicate(&mut documents, *state, name.trim()),
         Gesture::Delete { item } => return delete::delete(&mut documents, *item).map(|()| (documents, None)),
         Gesture::MoveState { state, parent, before } => states::relocate(&mut documents, *state, *parent, *before),

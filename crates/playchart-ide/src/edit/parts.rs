@@ -51,6 +51,8 @@ pub enum Part {
 pub struct Item {
     /// What it is.
     pub kind: ItemKind,
+    /// Of a chart or a state, its name.
+    pub name: Option<String>,
     /// The index of the item that holds it.
     pub parent: Option<usize>,
     /// From its first token to its last.
@@ -70,7 +72,9 @@ pub fn items(text: &str) -> Vec<Item> {
         indices.insert(node, items.len());
         let parts = parts_of(node).iter().map(|&part| (part, text_of(node, part).unwrap_or_default())).collect();
         let parent = holder_of(node).and_then(|holder| indices.get(&holder)).copied();
-        items.push(Item { kind: kind_of(node), parent, range: node.range(), parts });
+        let kind = kind_of(node);
+        let name = node.child(NodeKind::Name).filter(|_| matches!(kind, ItemKind::Chart | ItemKind::State));
+        items.push(Item { kind, name: name.map(|name| name.text().into()), parent, range: node.range(), parts });
     }
     items
 }

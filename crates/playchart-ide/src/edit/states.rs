@@ -36,12 +36,12 @@ pub fn add(documents: &mut Documents<'_>, parent: At, name: &str) -> Result<At, 
     Ok(At { offset: document.insert(parent.offset, None, NodeKind::State, &format!("state {name};"))?, ..parent })
 }
 
-pub fn rename(documents: &mut Documents<'_>, at: At, new: &str) -> Result<At, String> {
+pub fn rename(documents: &mut Documents<'_>, at: At, new: &str, may_be_saved: bool) -> Result<At, String> {
     let document = documents.get(at.file)?;
     let (name, state) = (name_of(document.holder(at.offset)?)?.range().start, document.mark(at.offset));
     let project = InMemory(documents.project.0);
     let uses = Uses::of(&project, project.analyze(at.file), name).ok_or(STALE)?;
-    for (key, splices) in names::rename(&project, &uses, new)? {
+    for (key, splices) in names::rename(&project, &uses, new, may_be_saved)? {
         documents.get(project.index_of(key).ok_or(STALE)?)?.splice(splices);
     }
     Ok(At { offset: documents.get(at.file)?.offset(state)?, ..at })

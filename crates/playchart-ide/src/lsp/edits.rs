@@ -44,7 +44,7 @@ pub fn rename(workspace: &Workspace, params: RenameParams) -> Result<WorkspaceEd
     let (chart, offset) = workspace.analyze(&params.text_document_position)?;
     let uses = Uses::of(workspace, chart, offset).ok_or_else(|| RequestError::failed(NO_NAME))?;
     let mut changes = HashMap::new();
-    for (key, splices) in names::rename(workspace, &uses, &params.new_name).map_err(RequestError::failed)? {
+    for (key, splices) in names::rename(workspace, &uses, &params.new_name, true).map_err(RequestError::failed)? {
         let found = &uses.files[key];
         let uri = workspace.uri_of(&found.file).ok_or_else(|| RequestError::failed(format!("{key:?} has no URI")))?;
         changes.insert(uri, Positions::new(&found.text).edits(splices, "\n"));

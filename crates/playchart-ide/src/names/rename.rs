@@ -13,10 +13,13 @@ use super::symbol::{Symbol, SymbolKind};
 use crate::text::{Splice, spliced, without_element, without_tokens};
 
 /// The splices for each file of `uses`, by its key. The error says why the new name is refused.
+///
+/// The old name is kept in `was` if saves may hold it.
 pub fn rename<'a>(
     project: &impl Project,
     uses: &'a Uses,
     new: &str,
+    may_be_saved: bool,
 ) -> Result<BTreeMap<&'a Path, Vec<Splice>>, String> {
     let (old, new) = (&*uses.name, new.trim());
     if !syntax::is_name(new) {
@@ -29,7 +32,7 @@ pub fn rename<'a>(
         return Ok(BTreeMap::new());
     }
     let refuse = |cause| format!("cannot rename `{old}` to `{new}`: {cause}");
-    let splices = splices(uses, new).map_err(refuse)?;
+    let splices = splices(uses, new, may_be_saved).map_err(refuse)?;
     let renamed: Vec<_> =
         splices.iter().map(|(&key, splices)| (key, spliced(&uses.files[key].text, splices))).collect();
     let texts = renamed.iter().map(|(key, text)| (*key, &**text)).collect();
@@ -40,14 +43,14 @@ pub fn rename<'a>(
     Ok(splices)
 }
 
-fn splices<'a>(uses: &'a Uses, new: &str) -> Result<BTreeMap<&'a Path, Vec<Splice>>, String> {
+fn splices<'a>(uses: &'a Uses, new: &str, may_be_saved: bool) -> Result<BTreeMap<&'a Path, Vec<Splice>>, String> {
     let mut files = BTreeMap::new();
     for (key, found) in &uses.files {
         let spans = found.starts.iter().map(|&start| Span { file: 0, start, end: start + uses.name.len() as u32 });
         let mut splices: Vec<_> = spans.clone().map(|span| (span.range(), new.to_owned())).collect();
         if let Some(chart) = uses.charts.iter().find(|chart| chart.files[0].key == *key) {
             for symbol in spans.filter_map(|span| chart.symbol(span)).filter(|symbol| symbol.kind.is_saved()) {
-                splices.extend(update_was(chart, symbol, new)?);
+                splices.extend(update_was(chart, symbol, new, may_be_saved)?);
             }
         }
         splices.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
@@ -116,7 +119,7 @@ fn shown(chart: &Analysis, span: Span) -> String {
 }
 
 /// What a declaration's `was` needs when it gets a new name, since saves match by name.
-fn update_was(chart: &Analysis, symbol: Symbol<'_>, new: &str) -> Result<Vec<Splice>, String> {
+fn update_was(chart: &Analysis, symbol: Symbol<'_>, new: &str, may_be_saved: bool) -> Result<Vec<Splice>, String> {
     let old = symbol.text();
     let may_clash =
         |other: &Symbol<'_>| other.kind == symbol.kind && other.scope() == symbol.scope() && *other != symbol;
@@ -135,8 +138,8 @@ fn update_was(chart: &Analysis, symbol: Symbol<'_>, new: &str) -> Result<Vec<Spl
     Ok(match (&earlier[..], earlier.iter().find(|name| name.text() == new)) {
         // This undoes the last rename.
         ([only], Some(_)) => without_tokens(only.tree(), only.tokens().start - 1..only.tokens().end).collect(),
-        ([.., last], Some(back)) if last == back => without_element(*last),
-        _ if earlier.iter().any(|name| name.text() == old) => Vec::new(),
+        ([.., last], Some(back)) if last == back || !may_be_saved => without_element(*back),
+        _ if !may_be_saved || earlier.iter().any(|name| name.text() == old) => Vec::new(),
         (_, Some(back)) => vec![(back.range(), old.into())],
         // After an event or a variant, a comma would start the next one.
         ([.., last], None) if matches!(symbol.kind, SymbolKind::Event | SymbolKind::Variant) => {

@@ -44,7 +44,7 @@ impl Editor {
             "canUndo": self.history.can_undo(),
             "canRedo": self.history.can_redo(),
             "hasProblems": !self.problems.is_empty(),
-            "losses": self.losses.unaccepted,
+            "losses": self.saves.unaccepted,
             "select": select,
             "files": self.documents.iter().map(|document| self.status(document)).collect::<Value>(),
             "content": (known != Some(self.revision)).then(|| self.content()),

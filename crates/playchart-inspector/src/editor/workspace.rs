@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::anchors::Anchors;
 use super::document::Document;
 use super::history::{Change, History};
-use super::saves::SaveLosses;
+use super::saves::EarlierSaves;
 use super::splice::between;
 
 /// What the page can do to the files. A `revision` is that of the text which the user saw.
@@ -56,7 +56,7 @@ pub struct Editor {
     pub(super) history: History,
     pub(super) anchors: Anchors,
     pub(super) problems: Vec<Problem>,
-    pub(super) losses: SaveLosses,
+    pub(super) saves: EarlierSaves,
     /// The files that a `use` names, but that were not there.
     missing: Vec<PathBuf>,
 }
@@ -65,16 +65,20 @@ impl Editor {
     /// A file that is missing or blank starts with the text `starter`.
     pub fn open(path: &Path, starter: &str) -> Result<Self, Report> {
         let unreadable = |cause: String| Report::unreadable(path.display(), &cause);
-        if path.symlink_metadata().is_err() {
+        let (is_new, mut saves) = (path.symlink_metadata().is_err(), EarlierSaves::default());
+        if is_new {
             playchart_files::write(path, starter.as_bytes()).map_err(|cause| unreadable(cause.to_string()))?;
         }
         let mut chart = Document::open(path).map_err(unreadable)?;
+        if !is_new {
+            saves.learn_names(&chart.text);
+        }
         if chart.text.trim().is_empty() {
             // It is written with the first edit, since opening a file changes nothing.
             chart.set_bytes(chart.edited(&[(0..chart.text.len(), starter)])).map_err(unreadable)?;
         }
-        let (history, anchors, problems, losses, missing) = Default::default();
-        Ok(Self { documents: vec![chart], revision: 0, history, anchors, problems, losses, missing })
+        let (history, anchors, problems, missing) = Default::default();
+        Ok(Self { documents: vec![chart], revision: 0, history, anchors, problems, saves, missing })
     }
 
     pub fn revision(&self) -> u64 {
@@ -113,7 +117,9 @@ impl Editor {
                 if self.revision > 0 && real.extension().is_none_or(|it| !it.eq_ignore_ascii_case("chart")) {
                     return Err(io::Error::other("the editor opens only files whose names end in `.chart`"));
                 }
-                self.documents.push(Document::open(path).map_err(io::Error::other)?);
+                let document = Document::open(path).map_err(io::Error::other)?;
+                self.saves.learn_names(&document.text);
+                self.documents.push(document);
                 self.documents.len() - 1
             }
         };
@@ -125,7 +131,7 @@ impl Editor {
     pub fn accept(&mut self, model: &Model) {
         let files: Vec<_> = model.sources.iter().map(|source| self.find(source.path.as_deref()?)).collect();
         self.anchors = Anchors::new(model, &files);
-        self.losses.update(model);
+        self.saves.update(model);
     }
 
     /// Gives the place that the page is to select.
@@ -135,6 +141,12 @@ impl Editor {
                 return Err("The text changed in the meantime, so nothing was done. Try again.".into());
             }
             Edit::Gesture { gesture, .. } => {
+                let gesture = match gesture {
+                    Gesture::Rename { state, name } if self.was_named_here(state) => {
+                        Gesture::RenameUnsaved { state, name }
+                    }
+                    other => other,
+                };
                 let applied = edit::apply(&self.files(), &gesture)?;
                 return self.apply(&applied.edits, false).map(|()| applied.select);
             }
@@ -147,9 +159,15 @@ impl Editor {
             Edit::Redo => return self.travel(History::redo),
             Edit::Save => self.documents.iter_mut().filter(|document| document.is_unsaved).for_each(Document::save),
             Edit::Resolve { file, mine } => self.resolve(file, mine)?,
-            Edit::Accept => self.losses.accept(),
+            Edit::Accept => self.saves.accept(),
         }
         Ok(None)
+    }
+
+    fn was_named_here(&self, state: At) -> bool {
+        let mut items = self.documents.get(state.file).into_iter().flat_map(|document| edit::items(&document.text));
+        let name = items.find(|item| item.range.start == state.offset).and_then(|item| item.name);
+        name.is_some_and(|name| !self.saves.may_hold(&name))
     }
 
     fn editable(&mut self, file: usize) -> Result<&mut Document, String> {
@@ -219,6 +237,7 @@ impl Editor {
         if bytes != self.documents[file].bytes {
             let (change, _) = self.set_bytes(file, bytes, None)?;
             self.history.record(vec![change], false);
+            self.saves.learn_names(&self.documents[file].text);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use playchart_ide::edit::{Gesture, ItemKind};
-use playchart_inspector::editor::Edit;
+use playchart_inspector::editor::{Edit, Editor};
 use serde_json::json;
 
 use crate::Opened;
@@ -121,4 +121,37 @@ fn what_saves_would_lose_is_told_until_it_is_undone_or_accepted() {
         opened.edit(ending).unwrap();
         assert_eq!(opened.view()["losses"], json!([]));
     }
+}
+
+fn rename_last_state(opened: &mut Opened, name: &str) {
+    let state = opened.items(ItemKind::State).pop().unwrap();
+    opened.gesture(Gesture::Rename { state, name: name.into() }).unwrap();
+}
+
+#[test]
+fn a_rename_keeps_in_was_only_the_names_that_a_save_may_hold() {
+    let mut opened = Opened::new(&[("c.chart", b"chart C { state A was Y, Z; }")]);
+    for (name, declared) in [("B", "B was Y, Z, A;"), ("D", "D was Y, Z, A;"), ("Y", "Y was Z, A;")] {
+        rename_last_state(&mut opened, name);
+        assert_eq!(opened.text(), format!("chart C {{ state {declared} }}"));
+    }
+    opened.add_state("Typo");
+    rename_last_state(&mut opened, "Shop");
+    assert!(opened.text().contains("state Shop;"));
+
+    fs::write(opened.path("c.chart"), "chart C { state Theirs; }").unwrap();
+    opened.look_at_disk();
+    rename_last_state(&mut opened, "Mine");
+    assert_eq!(opened.text(), "chart C { state Mine was Theirs; }");
+}
+
+#[test]
+fn a_chart_that_was_started_here_has_no_saves_to_lose() {
+    let folder = tempfile::tempdir().unwrap();
+    let editor = Editor::open(&folder.path().join("c.chart"), "chart C {\n}\n").unwrap();
+    let mut opened = Opened { folder, editor };
+    opened.add_state("Typo");
+    rename_last_state(&mut opened, "Idle");
+    assert_eq!(opened.on_disk("c.chart"), "chart C {\n    state Idle;\n}\n");
+    assert_eq!(opened.view()["losses"], json!([]));
 }
