@@ -32,6 +32,7 @@ pub struct Options {
     pub aspect: Option<f64>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Diagram {
     /// A parent comes before its children, and the page is first.
     pub nodes: Vec<Node>,
@@ -40,6 +41,7 @@ pub(crate) struct Diagram {
 
 pub(crate) const PAGE: usize = 0;
 
+#[derive(Clone)]
 pub(crate) struct Node {
     pub shape: Shape,
     pub parent: usize,
@@ -72,6 +74,7 @@ pub(crate) enum Shape {
     Pop,
 }
 
+#[derive(Clone)]
 pub(crate) struct Edge {
     pub from: usize,
     pub to: usize,
@@ -125,6 +128,12 @@ impl Diagram {
     /// The innermost node that has both ends of an edge strictly inside it.
     pub fn container(&self, edge: &Edge) -> usize {
         self.nodes[self.siblings(edge).0].parent
+    }
+
+    /// The nodes whose borders an edge crosses on its way from one end, innermost first.
+    pub fn crossed(&self, edge: &Edge, end: usize) -> impl Iterator<Item = usize> {
+        let container = self.container(edge);
+        self.lineage(end).skip(1).take_while(move |&around| around != container)
     }
 }
 

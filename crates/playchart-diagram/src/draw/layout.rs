@@ -2,10 +2,12 @@
 //!
 //! A node whose border no edge crosses is *closed*. Its inside is arranged alone, in the direction that suits it, and is
 //! then one plain box to the nodes around it. The inside of an open node is arranged together with its surroundings.
+//! After an edit each node stays open or closed as it was: see [`crossings`].
 
 use std::collections::HashMap;
 
 use super::arrangement::{Arrangement, Route};
+use super::crossings;
 use super::geometry::{Padding, Point, Rect, point};
 use super::group::Group;
 use super::memory::{LayoutMemory, Place};
@@ -26,9 +28,26 @@ pub struct Layout {
     pub routes: Vec<Route>,
 }
 
+/// Keeps closed nodes closed if there is a way for the edges that now cross their borders.
+pub fn lay_out(
+    measured: &Measured<'_>,
+    order: &Order,
+    aspect: Option<f64>,
+    memory: &mut LayoutMemory,
+) -> Result<Layout, String> {
+    if let Some(diagram) = crossings::cut_at_borders(measured.diagram, memory) {
+        let (captions, labels) = (measured.captions.clone(), measured.labels.clone());
+        let mut layout = place(&Measured { diagram: &diagram, captions, labels }, order, aspect, memory)?;
+        if crossings::complete(&mut layout, measured, &diagram).is_some() {
+            return Ok(layout);
+        }
+    }
+    place(measured, order, aspect, memory)
+}
+
 /// A node's best shape may not be the one that fits its surroundings, so in a small diagram each is turned in trial.
 /// After an edit there are no trials, since each node keeps to the shape that it had.
-pub fn lay_out(
+fn place(
     measured: &Measured<'_>,
     order: &Order,
     aspect: Option<f64>,
@@ -59,15 +78,20 @@ pub fn lay_out(
     best.indents.into_iter().for_each(|(node, indent)| layout.indents[node] = indent);
     best.routes.into_iter().for_each(|(edge, route)| layout.routes[edge] = route);
     let flows: HashMap<_, _> = best.flows.into_iter().collect();
-    let places = layout.boxes.iter().enumerate().map(|(node, &rect)| Place { rect, flow: flows.get(&node).copied() });
-    let keys = parts.keys;
+    let Parts { keys, open, .. } = parts;
+    let places = layout.boxes.iter().enumerate().map(|(node, &rect)| Place {
+        rect,
+        flow: flows.get(&node).copied(),
+        is_open: (!nodes[node].children.is_empty()).then_some(open[node]),
+    });
     memory.successors.clear();
     for (edge, &is_backward) in edges.iter().zip(&order.backward) {
         let (from, to) = measured.diagram.siblings(edge);
         let (earlier, later) = if is_backward { (to, from) } else { (from, to) };
         memory.successors.entry(keys[earlier].clone()).or_default().insert(keys[later].clone());
     }
-    memory.places = keys.into_iter().zip(places).collect();
+    memory.places = keys.iter().cloned().zip(places).collect();
+    memory.keys = keys;
     memory.runs.prune();
     Ok(layout)
 }

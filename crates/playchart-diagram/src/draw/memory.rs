@@ -12,6 +12,8 @@ use crate::diagram::{Diagram, PAGE};
 /// The last layout of a chart. A new one knows nothing.
 #[derive(Default)]
 pub struct LayoutMemory {
+    /// In the order of the nodes.
+    pub(super) keys: Vec<String>,
     /// By each node's key.
     pub(super) places: HashMap<String, Place>,
     /// For each key, the siblings further along the flow to which an edge joined it.
@@ -19,11 +21,27 @@ pub struct LayoutMemory {
     pub(super) runs: RunCache,
 }
 
+impl LayoutMemory {
+    /// Takes a new key for a renamed node if it stands where one has gone, and no node was added or removed.
+    pub(super) fn follow_renames(&mut self, keys: &[String]) {
+        let present: HashSet<_> = keys.iter().collect();
+        let pairs = self.keys.iter().zip(keys).filter(|_| self.keys.len() == keys.len());
+        let renames: HashMap<_, _> =
+            pairs.filter(|(old, new)| !present.contains(old) && !self.places.contains_key(*new)).collect();
+        let renamed = |key: String| renames.get(&key).map_or(key, |&new| new.clone());
+        self.places = self.places.drain().map(|(key, place)| (renamed(key), place)).collect();
+        let successors = self.successors.drain();
+        self.successors = successors.map(|(key, all)| (renamed(key), all.into_iter().map(renamed).collect())).collect();
+    }
+}
+
 /// Where a node was, and which way the edges around it ran.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub rect: Rect,
     pub flow: Option<Flow>,
+    /// `None` if it had no children.
+    pub is_open: Option<bool>,
 }
 
 /// ELK's result for each graph of this layout and the one before.

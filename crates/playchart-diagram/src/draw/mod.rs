@@ -6,6 +6,7 @@
 mod arrangement;
 mod arrow;
 mod columns;
+mod crossings;
 mod elk;
 mod font;
 mod geometry;
@@ -16,6 +17,7 @@ mod memory;
 mod order;
 mod parts;
 mod png;
+mod router;
 mod sizes;
 mod straighten;
 mod svg;
@@ -93,6 +95,7 @@ impl Picture {
             if diagram.edges.len() > MAX_ARROWS {
                 return Err(Refusal::TooTangled);
             }
+            memory.follow_renames(&memory::keys(&diagram));
             let order = Order::new(&diagram, memory);
             match order.tangle(&diagram).ok_or(Refusal::TooTangled)? {
                 tangle if tangle.is_empty() => break (diagram, order),

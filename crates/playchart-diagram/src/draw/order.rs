@@ -47,8 +47,7 @@ impl Order {
         (1..nodes.len()).for_each(|node| top[node] += top[nodes[node].parent]);
         let length = |(edge, &backward): (&Edge, &bool)| {
             let (upper, lower) = if backward { (edge.to, edge.from) } else { (edge.from, edge.to) };
-            let container = diagram.container(edge);
-            let borders = |end| diagram.lineage(end).skip(1).take_while(|&around| around != container).count();
+            let borders = |end| diagram.crossed(edge, end).count();
             let passed = 1 + top[lower].saturating_sub(top[upper] + height[upper]) + borders(upper) + borders(lower);
             1 + passed.saturating_sub(SHORT)
         };

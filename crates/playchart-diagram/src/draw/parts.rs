@@ -57,9 +57,13 @@ impl<'a> Parts<'a> {
             parts.edges_in[if diagram.encloses(edge.to, edge.from) { edge.to } else { container }].push(index);
             for (end, is_far) in [(edge.from, !order.backward[index]), (edge.to, order.backward[index])] {
                 parts.degrees[end][usize::from(is_far)] += 1;
-                let crossed = diagram.lineage(end).skip(1).take_while(|&around| around != container);
-                crossed.for_each(|around| parts.open[around] = true);
+                diagram.crossed(edge, end).for_each(|around| parts.open[around] = true);
             }
+        }
+        // Closing a node would rearrange its inside.
+        for (node, before) in parts.before.iter().enumerate() {
+            parts.open[node] |=
+                before.is_some_and(|it| it.is_open == Some(true)) && !diagram.nodes[node].children.is_empty();
         }
         parts
     }

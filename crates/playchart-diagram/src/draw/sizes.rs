@@ -21,6 +21,7 @@ pub struct Measured<'a> {
 }
 
 /// The text in a node.
+#[derive(Clone)]
 pub struct Caption {
     pub title: Block,
     pub notes: Block,

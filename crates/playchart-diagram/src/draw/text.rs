@@ -17,6 +17,7 @@ const MAX_LINES: usize = 5;
 const MAX_CHARACTERS: usize = 2000;
 
 /// A phrase, broken into lines.
+#[derive(Clone)]
 pub struct Paragraph {
     pub lines: Vec<Vec<(Tone, String)>>,
     pub size: Point,
@@ -30,7 +31,7 @@ pub struct Paragraph {
 }
 
 /// Paragraphs, one under another.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Block {
     pub paragraphs: Vec<Paragraph>,
     pub size: Point,

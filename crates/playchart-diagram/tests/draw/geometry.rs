@@ -85,7 +85,7 @@ fn check_arrows(picture: &Reading, case: &str) {
 }
 
 /// Every state and rule is there, and an arrow joins a rule's states, or marks that lie in them.
-fn check_rules(model: &Model, picture: &Reading, case: &str) {
+pub fn check_rules(model: &Model, picture: &Reading, case: &str) {
     let shape = |state| picture.shape(state).unwrap_or_else(|| panic!("{case}: no {state:?}"));
     let mark_in = |state, word: &str, end| {
         let is_it = |mark: &Shape| mark.state.is_none() && mark.text.starts_with(word) && mark.has_on_border(end);
@@ -159,7 +159,7 @@ fn collect_lines(group: &usvg::Group, lines: &mut Vec<Rect>) {
     }
 }
 
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("PROPTEST_CASES").map_or(60, |cases| cases.parse().unwrap())
 }
 

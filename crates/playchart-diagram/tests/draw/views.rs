@@ -4,7 +4,7 @@ use playchart_compiler::model::Model;
 use playchart_diagram::diagram::{Options, View};
 use playchart_diagram::draw::{LayoutMemory, Picture};
 
-use crate::geometry::check_geometry;
+use crate::geometry::{check_geometry, check_rules, check_text, seeds};
 use crate::reading::{Reading, model, model_at, repository, state};
 
 fn hero(focus: Option<&str>, depth: Option<usize>) -> Reading {
@@ -79,7 +79,7 @@ fn after_an_edit_states_move_less_than_in_a_fresh_layout() {
         boxes.map(|(old, new)| (old.left - new.left).hypot(old.top - new.top)).sum()
     };
     let (mut steady, mut fresh) = (0.0, 0.0);
-    for (name, target) in [("Idle", "Combo"), ("Fall", "Jump"), ("Cooling", "Reloading")] {
+    for (name, target) in [("Idle", "Combo"), ("Fall", "Jump"), ("Cooling", "Reloading"), ("Run", "Stunned")] {
         let opening = format!("state {name} {{");
         let new = model(&text.replace(&opening, &format!("state New {{ after 1s -> {target}; }} {opening}")));
         assert_eq!(new.states.len(), old.states.len() + 1);
@@ -89,6 +89,48 @@ fn after_an_edit_states_move_less_than_in_a_fresh_layout() {
         fresh += distance(&draw(&new, &options, &mut LayoutMemory::default()));
     }
     assert!(steady < fresh * 0.5, "{steady} against {fresh}");
+}
+
+/// Where each state in `Combo` is, from the corner of that one.
+fn inside_combo(picture: &Reading, combo: &str) -> [(i64, i64); 4] {
+    let corner = picture.titled(combo).rect;
+    let boxes = ["Slash1", "Slash2", "Slash3", "Finished"].map(|name| picture.titled(name).rect);
+    boxes.map(|rect| ((rect.left - corner.left).round() as i64, (rect.top - corner.top).round() as i64))
+}
+
+#[test]
+fn the_first_arrow_across_a_border_moves_nothing_inside_it() {
+    let text = std::fs::read_to_string(repository("examples/charts/hero.chart")).unwrap();
+    let options = Options { aspect: Some(1.5), ..Options::default() };
+    for (source, target) in [("Slash2", "Fall"), ("Idle", "Slash3"), ("Slash1", "Dead"), ("Slash3", "Combo")] {
+        let (opening, mut memory) = (format!("state {source} {{"), LayoutMemory::default());
+        let before = inside_combo(&draw(&model(&text), &options, &mut memory), "Combo");
+        let edited = text.replace(&opening, &format!("{opening} on Dash -> {target};"));
+        for combo in ["Combo", "Chain"] {
+            let model = model(&edited.replace("Combo", combo));
+            let picture = draw(&model, &options, &mut memory);
+            check_rules(&model, &picture, source);
+            check_text(&picture, source);
+            assert_eq!(inside_combo(&picture, combo), before, "{source} to {target}");
+        }
+    }
+}
+
+#[test]
+fn generated_charts_stay_tidy_as_their_rules_come_and_go() {
+    for seed in seeds().step_by(10) {
+        let (whole, options) = (model(&playchart_generator::chart(seed)), Options::default());
+        let mut bare = whole.clone();
+        bare.states.iter_mut().for_each(|state| state.rules = 0..0);
+        bare.rules.clear();
+        let mut memory = LayoutMemory::default();
+        draw(&bare, &options, &mut memory);
+        let picture = draw(&whole, &options, &mut memory);
+        check_rules(&whole, &picture, &format!("seed {seed}"));
+        let mut memory = LayoutMemory::default();
+        draw(&whole, &options, &mut memory);
+        draw(&bare, &options, &mut memory);
+    }
 }
 
 #[test]
