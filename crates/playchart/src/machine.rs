@@ -256,6 +256,11 @@ impl Instance for Machine {
     }
 
     #[inline]
+    fn clock_mut(&mut self) -> Option<&mut runtime::Clock> {
+        Some(&mut self.scratch.clock)
+    }
+
+    #[inline]
     fn write_input(&mut self, input: impl AnyInput<()>) -> Result<(), Fault> {
         self.write_any(input)
     }

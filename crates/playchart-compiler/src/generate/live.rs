@@ -107,6 +107,10 @@ impl Printer<'_> {
         writeln!(out, "pub(super) const fn seed(data: &mut Data, seed: u64) {{ {seed} }}")?;
         let generator = self.plan.outline.generator.map_or("0".into(), |slot| format!("data.s{}", slot.0));
         writeln!(out, "pub(super) fn generator(data: &Data) -> u64 {{ {generator} }}")?;
+        let cells = std::collections::BTreeSet::from_iter(outline.states.iter().map(|state| state.cell.0));
+        writeln!(out, "pub(super) type Cells = [u16; {}];", cells.len())?;
+        let cells = joined(cells.iter().map(|cell| format!("data.s{cell} as u16")), ", ");
+        writeln!(out, "#[inline] pub(super) fn cells(data: &Data) -> Cells {{ [{cells}] }}")?;
         writeln!(out, "pub(super) const STATES: &[super::State] = &[{}];", joined(outline.state_ids().map(state), ", "))
     }
 }

@@ -6,6 +6,12 @@ use crate::value::{Type, Value};
 
 /// The data of a compiled machine, by ids. It is `()` for a loaded one, which never calls these.
 pub trait Slots: 'static {
+    /// The innermost active state of each region. Two are equal if the same states are active.
+    type Cells: PartialEq;
+
+    /// Reads them.
+    fn cells(&self) -> Self::Cells;
+
     /// Writes an input, and says whether that left the machine with something to do.
     fn store(&mut self, _input: InputId, _word: u64) -> bool {
         false
@@ -17,7 +23,11 @@ pub trait Slots: 'static {
     }
 }
 
-impl Slots for () {}
+impl Slots for () {
+    type Cells = ();
+
+    fn cells(&self) {}
+}
 
 /// An event with its values: a generated enum, or an id with a slice of values or of words.
 pub trait AnyEvent: Copy {

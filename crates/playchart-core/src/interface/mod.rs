@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use core::fmt::{Debug, Display};
 
 pub use arguments::{AnyEvent, AnyInput, AnyState, Slots, TypedView};
-pub use operation::{Finish, Goto, Operation, RecordedCall, SendEvent, Start, Stop, Tick};
+pub use operation::{Finish, Goto, Operation, RecordedCall, SendEvent, Start, Stop, Tick, TickAndSleep};
 pub use origin::{IdMap, Origin};
 pub use refusal::Refusal;
 
@@ -22,7 +22,7 @@ use crate::crowd::Columns;
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{FunctionId, Outline, TaskId};
-use crate::runtime::{Backend, Execute, View};
+use crate::runtime::{Backend, Clock, Execute, View};
 use crate::save::{Migration, Save};
 use crate::source::{Source, TagSource};
 use crate::status::{Outcome, Status};
@@ -64,6 +64,12 @@ pub trait Instance: Clone + Debug + Display + Send + Sync + 'static {
     /// The last call that it refused, if it keeps that.
     #[inline]
     fn refusal(&self) -> Option<&Refusal> {
+        None
+    }
+
+    /// Its clock, for [`Sleep`](crate::runtime::Sleep). `None` if it has none, or if every tick must be run.
+    #[inline]
+    fn clock_mut(&mut self) -> Option<&mut Clock> {
         None
     }
 

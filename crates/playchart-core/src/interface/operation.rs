@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::{AnyEvent, IdMap, Refusal};
 use crate::error::{Error, Fault};
 use crate::outline::{EventId, Outline, SlotId, StateId};
-use crate::runtime::{self, Backend, Execute, View};
+use crate::runtime::{self, Backend, Execute, Sleep, View};
 use crate::status::Outcome;
 use crate::ticket::Ticket;
 use crate::value::Value;
@@ -114,6 +114,24 @@ impl Operation for Tick {
 
     fn record(self, _: &Outline) -> RecordedCall {
         RecordedCall::Tick { nanoseconds: self.0 }
+    }
+}
+
+/// The same, and it tells for how long further ticks may be skipped.
+#[derive(Clone, Copy, Debug)]
+pub struct TickAndSleep(pub u64);
+
+impl Operation for TickAndSleep {
+    type Output = Sleep;
+
+    #[inline(always)]
+    fn run<B: Execute<G>, G: ?Sized>(self, (chart, data, work): Target<'_, B>, game: &mut G) -> Done<Self> {
+        runtime::lone::tick(chart, data, work, game, self.0)?;
+        Ok(Sleep::of(chart, data, work, game))
+    }
+
+    fn record(self, outline: &Outline) -> RecordedCall {
+        Tick(self.0).record(outline)
     }
 }
 

@@ -15,6 +15,7 @@ mod inspect;
 pub mod lone;
 mod queue;
 mod settle;
+mod sleep;
 mod tick;
 
 pub use backend::{Backend, Entry, Execute, Hook, Needs, Phase, Verdict, View};
@@ -32,5 +33,6 @@ pub use held::{Held, HeldEvent};
 pub use inspect::{display, explain, is_active, read_tag, read_var, tag_word};
 pub use queue::Queue;
 pub(crate) use settle::{Call, exit_all};
+pub use sleep::Sleep;
 pub use tick::tick;
 pub(crate) use tick::{sleeps_until, snap, tick_settled_agent};

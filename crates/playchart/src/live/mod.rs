@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use playchart_core::interface::{AnyEvent, AnyInput, AnyState, Instance, Operation, Original, Parts, Refusal, Run};
 use playchart_core::interpreter::{AsHost, Bound, Memory};
+use playchart_core::runtime::Clock;
 use playchart_core::source::Source;
 pub(crate) use remap::{RemapCache, remap_ids};
 
@@ -172,6 +173,11 @@ impl<M: Compiled> Instance for Live<M> {
 
     fn refusal(&self) -> Option<&Refusal> {
         self.machine.refusal()
+    }
+
+    #[inline]
+    fn clock_mut(&mut self) -> Option<&mut Clock> {
+        self.machine.clock_mut()
     }
 
     #[inline]
