@@ -17,10 +17,15 @@ struct World {
     /// Runs in the hook whose line is `when`.
     std::string when;
     std::function<void(State<World, int>&)> then;
+    /// Whether the event 1 leads from A to C, and 2 back.
+    bool moves = false;
     std::optional<Brain> machine;
 
     std::string Log() { return std::exchange(log, ""); }
 };
+
+struct A;
+struct C;
 
 struct Logged : State<World, int> {
     void Enter(World& world) override { Say(world, "+"); }
@@ -28,7 +33,11 @@ struct Logged : State<World, int> {
     void Suspend(World& world) override { Say(world, "z"); }
     void Resume(World& world) override { Say(world, "^"); }
     void Update(World& world, playchart::Duration) override { Say(world, "u"); }
-    bool HandleEvent(World& world, const int& event) override { return Say(world, std::to_string(event)), false; }
+    bool HandleEvent(World& world, const int& event) override {
+        Say(world, std::to_string(event));
+        if (!world.moves) return false;
+        return event == 1 ? Name() == "A" && TransitionTo<C>() : TransitionTo<A>();
+    }
 
     void Say(World& world, const std::string& what) {
         const std::string line = what + std::string(Name());
@@ -41,6 +50,18 @@ struct A : Logged {};
 struct B : Logged {};
 struct C : Logged {};
 struct Stranger;
+
+// The hooks of these two cannot be called directly.
+
+struct Virtual : virtual State<World, int> {
+    bool HandleEvent(World&, const int&) override { return TransitionTo<C>(); }
+    void Exit(World& world) override { world.log += "virtual exit "; }
+};
+
+class Private : public State<World, int> {
+    bool HandleEvent(World&, const int&) override { return TransitionTo<Virtual>(); }
+    void Exit(World& world) override { world.log += "private exit "; }
+};
 
 static std::string faults;
 static std::string Faults() { return std::exchange(faults, ""); }
@@ -101,5 +122,34 @@ int main() {
         const auto count = [&](char sign) { return std::count(world.log.begin(), world.log.end(), sign); };
         EXPECT(!world.machine && world.log == at_the_end && count('+') == count('-'));
     }
+
+    // The same on the short way, which an event takes in a machine with no pushes and no added handlers.
+    for (const char* when : {"1B", "1A", "-B", "-A", "+C", "2C", "-C", "+A", "+B"}) {
+        std::string at_the_end;
+        Brain& machine = Build(world);
+        machine.Start();
+        world.when = when;
+        world.then = [&](auto&) {
+            world.when.clear();
+            world.machine.reset();
+            at_the_end = world.log;
+        };
+        world.moves = true;
+        machine.Send(1);
+        if (world.machine) machine.Send(2);
+        const auto count = [&](char sign) { return std::count(world.log.begin(), world.log.end(), sign); };
+        EXPECT(!world.machine && world.log == at_the_end && count('+') == count('-'));
+    }
+
+    Brain& machine = world.machine.emplace(world);
+    EXPECT(machine.Send(1) == Outcome::Dropped && machine.Send(1) == Outcome::Dropped);
+    machine.Stop();
+    machine.Add<Private>();
+    machine.Add<Virtual>();
+    machine.Add<C>();
+    world.log.clear();
+    machine.Start();
+    EXPECT(machine.Send(1) == Outcome::Handled && machine.Send(2) == Outcome::Handled);
+    EXPECT(world.Log() == "private exit virtual exit +C ");
     return failures;
 }

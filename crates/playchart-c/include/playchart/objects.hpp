@@ -2,6 +2,7 @@
 // The hooks run in the same order as those of a chart. See docs/cpp-state-classes.md.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -17,10 +18,14 @@
 // The usual event and its transition become one function, and all that is rare stays out of it.
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define PLAYCHART_OFTEN __attribute__((always_inline))
-#define PLAYCHART_SELDOM __attribute__((noinline, cold))
+#define PLAYCHART_APART __attribute__((noinline))
+#define PLAYCHART_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
+#define PLAYCHART_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #else
 #define PLAYCHART_OFTEN
-#define PLAYCHART_SELDOM
+#define PLAYCHART_APART
+#define PLAYCHART_LIKELY(condition) static_cast<bool>(condition)
+#define PLAYCHART_UNLIKELY(condition) static_cast<bool>(condition)
 #endif
 
 namespace playchart {
@@ -95,7 +100,38 @@ template <class T>
 inline Type type_of{NameOf<T>()};
 
 enum class Presence : uint8_t { Absent, Active, Suspended };
-enum class Request : uint8_t { Nothing, Go, Push, Pop };
+enum class Request : uint8_t { Go, Push, Pop };
+
+// The flags of a tree. They share a word, so that the usual event tests them all at once.
+constexpr unsigned kBusy = 1;
+constexpr unsigned kNotRunning = 2;
+/// A state has been pushed, or has added handlers.
+constexpr unsigned kHasExtras = 4;
+/// A hook has queued an event, or has asked to stop.
+constexpr unsigned kHasBacklog = 8;
+/// A hook has destroyed the machine. No other hook runs, and the call frees the tree.
+constexpr unsigned kAbandoned = 16;
+
+/// Calls the hooks of a state whose class is exactly `S`, in a way that the compiler can inline. Hooks that are not
+/// public, or an `S` that is `void`, get the usual virtual calls.
+template <class S, class Context, class Event, class = void>
+struct Hooks {
+    using Node = State<Context, Event>;
+    static bool HandleEvent(Node& node, Context& game, const Event& event) { return node.HandleEvent(game, event); }
+    static void Exit(Node& node, Context& game) { node.Exit(game); }
+};
+
+template <class S, class Context, class Event>
+struct Hooks<S, Context, Event,
+             std::void_t<decltype(static_cast<bool (S::*)(Context&, const Event&)>(&S::HandleEvent)),
+                         decltype(static_cast<void (S::*)(Context&)>(&S::Exit)),
+                         decltype(static_cast<S*>(std::declval<State<Context, Event>*>()))>> {
+    using Node = State<Context, Event>;
+    static bool HandleEvent(Node& node, Context& game, const Event& event) {
+        return static_cast<S&>(node).S::HandleEvent(game, event);
+    }
+    static void Exit(Node& node, Context& game) { static_cast<S&>(node).S::Exit(game); }
+};
 
 /// The states of one machine, and the order in which their hooks run. It stays where it is when its machine moves.
 template <class Context, class Event>
@@ -103,7 +139,22 @@ struct Tree {
     using Node = State<Context, Event>;
     static constexpr int kMostSteps = 1000;
 
-    explicit Tree(Context& game) : context(game) { root.tree_ = this; }
+    /// Ends a call during which the tree was busy. It never looks at the machine, which a hook may move or destroy.
+    struct Call {
+        Tree& tree;
+        bool returned = false;
+
+        PLAYCHART_OFTEN ~Call() {
+            if (!returned) tree.SetPhase(Phase::Poisoned);
+            tree.flags &= ~kBusy;
+            if (PLAYCHART_UNLIKELY(tree.Has(kAbandoned))) Free(&tree);
+        }
+    };
+
+    explicit Tree(Context& game) : context(game) {
+        root.tree_ = this;
+        root.send_ = [](Node&, const Event&) { return Outcome::Dropped; };
+    }
 
     Context& context;
     /// The parent of the top-level states.
@@ -112,23 +163,23 @@ struct Tree {
     Node* leaf = &root;
     std::vector<std::unique_ptr<Node>> states;
     size_t count = 0;
-    Duration now{};
+    unsigned flags = kNotRunning;
     Phase phase = Phase::Unstarted;
-    bool busy = false;
-    /// Whether a hook has left anything for `Settle` to do, besides a transition.
-    bool has_backlog = false;
     bool stop_requested = false;
-    /// Until something is pushed, or the machine is destroyed, a transition takes a shorter way.
-    bool is_plain = true;
-    /// A hook has destroyed the machine. No other hook runs, and the call frees the tree.
-    bool abandoned = false;
-    Request request = Request::Nothing;
-    /// The target of the request; for a pop, the parent whose stack it is.
+    Request request = Request::Go;
+    /// The target of the request; for a pop, the parent whose stack it is. Null if there is no request.
     Node* requested = nullptr;
     std::vector<Event> queue;
 
+    PLAYCHART_OFTEN bool Has(unsigned any) const { return (flags & any) != 0; }
+
+    void SetPhase(Phase next) {
+        phase = next;
+        flags = next == Phase::Running ? flags & ~kNotRunning : flags | kNotRunning;
+    }
+
     PLAYCHART_OFTEN bool IsAt(size_t place, const Type& type) const {
-        return place < count && states[place]->type_ == &type;
+        return PLAYCHART_LIKELY(place < count) && PLAYCHART_LIKELY(states[place]->type_ == &type);
     }
 
     Node* Find(Type& type) const {
@@ -158,7 +209,7 @@ struct Tree {
         return IsAt(place, type) ? Ask(kind, states[place].get()) : SearchAndAsk(kind, type);
     }
 
-    PLAYCHART_SELDOM bool SearchAndAsk(Request kind, Type& type) {
+    PLAYCHART_APART bool SearchAndAsk(Request kind, Type& type) {
         Node* const target = FindOrReport(type);
         return target && Ask(kind, target);
     }
@@ -173,81 +224,101 @@ struct Tree {
     }
 
     void Start() {
-        now = {};
-        phase = Phase::Running;
+        SetPhase(Phase::Running);
         root.presence_ = Presence::Active;
-        root.child_ = root.first_child_;
-        if (root.child_) EnterDownFrom(root.child_);
+        if (root.first_child_) EnterDownFrom(root.first_child_, context);
     }
 
     void Stop() {
         ExitActiveInside(&root);
         ExitStack(&root);
-        phase = Phase::Stopped;
+        SetPhase(Phase::Stopped);
         Forget();
     }
 
-    PLAYCHART_OFTEN bool Bubble(const Event& event) {
+    /// A whole `Send`, when no flag is set and the leaf is an `S`.
+    template <class S>
+    static Outcome SendTo(Node& from, const Event& event) {
+        Tree& tree = *from.tree_;
+        Context& game = tree.context;
+        tree.flags = kBusy;
+        Call call{tree};
+        bool handled = Hooks<S, Context, Event>::HandleEvent(from, game, event) || tree.requested;
+        for (Node* node = from.parent_; !handled && node != &tree.root; node = node->parent_) {
+            handled = node->HandleEvent(game, event) || tree.requested;
+        }
+        tree.template Settle<S>(from, game);
+        call.returned = true;
+        return handled ? Outcome::Handled : Outcome::Dropped;
+    }
+
+    bool Bubble(const Event& event) {
         for (Node* node = leaf; node != &root; node = node->parent_) {
             if (node->additions_ && AskAddedHandlers(*node, event)) return true;
-            if (node->HandleEvent(context, event) || request != Request::Nothing) return true;
+            if (node->HandleEvent(context, event) || requested) return true;
         }
         return false;
     }
 
     void Update(Duration dt) {
-        const Duration room = (Duration::max)() - now;
-        dt = dt < Duration::zero() ? Duration::zero() : dt < room ? dt : room;
-        now += dt;
-        for (Node* node = root.child_; node && !abandoned; node = node->child_) {
+        for (Node* node = leaf; node != &root; node = node->parent_) {
+            node->parent_->child_ = node;
+            node->time_ = dt < (Duration::max)() - node->time_ ? node->time_ + dt : (Duration::max)();
+        }
+        for (Node* node = root.child_; node && !Has(kAbandoned); node = node->child_) {
             node->Update(context, dt);
             if (!node->additions_) continue;
             for (const auto& update : node->additions_->updates) {
-                if (!abandoned) update(*node, context, dt);
+                if (!Has(kAbandoned)) update(*node, context, dt);
             }
         }
     }
 
-    /// Does what the hooks have asked for, until they ask for nothing.
-    PLAYCHART_OFTEN void Settle() {
-        if (request == Request::Go && is_plain) {
-            request = Request::Nothing;
-            GoPlainly(requested);
+    /// Does what the hooks have asked for, until they ask for nothing. `from` is the leaf, and `S` its class.
+    template <class S = void>
+    PLAYCHART_OFTEN void Settle(Node& from, Context& game) {
+        if (Node* const target = requested; PLAYCHART_LIKELY(target)) {
+            if (PLAYCHART_LIKELY(flags == kBusy) && PLAYCHART_LIKELY(target->parent_->presence_ == Presence::Active)) {
+                requested = nullptr;
+                GoPlainly<S>(from, target, game);
+            } else {
+                Take();
+            }
         }
-        if (request != Request::Nothing || has_backlog) SettleBacklog();
+        if (PLAYCHART_UNLIKELY(requested) || PLAYCHART_UNLIKELY(Has(kHasBacklog))) SettleBacklog();
     }
 
     /// The tree may be in the middle of a transition, so this goes by the order in which the states were added.
     void Abandon() {
-        abandoned = true;
-        is_plain = false;
+        flags |= kAbandoned;
         // Any request ends the bubbling of an event.
-        request = Request::Go;
+        requested = &root;
         for (size_t place = states.size(); place-- > 0;) {
             Node& node = *states[place];
-            if (node.presence_ == Presence::Active) node.time_mark_ = now - node.time_mark_;
             if (std::exchange(node.presence_, Presence::Absent) != Presence::Absent) node.Exit(context);
         }
     }
 
 private:
+    PLAYCHART_APART static void Free(Tree* tree) { delete tree; }
+
     void Forget() {
-        request = Request::Nothing;
-        has_backlog = stop_requested = false;
+        requested = nullptr;
+        flags &= ~kHasBacklog;
+        stop_requested = false;
         queue.clear();
     }
 
-    void SettleBacklog() {
+    PLAYCHART_APART void SettleBacklog() {
         size_t offered = 0;
-        if (!is_plain && request != Request::Nothing) Take();
-        for (int steps = 1; !abandoned; ++steps) {
+        for (int steps = 1; !Has(kAbandoned); ++steps) {
             if (stop_requested) return Stop();
-            if (request == Request::Nothing && offered == queue.size()) break;
+            if (!requested && offered == queue.size()) break;
             if (steps >= kMostSteps) {
                 on_fault(Fault::Unsettled, leaf->Name());
                 break;
             }
-            if (request != Request::Nothing) {
+            if (requested) {
                 Take();
             } else {
                 // A hook may add to the queue, which moves its events.
@@ -258,87 +329,90 @@ private:
         Forget();
     }
 
-    PLAYCHART_SELDOM bool AskAddedHandlers(Node& node, const Event& event) {
+    PLAYCHART_APART bool AskAddedHandlers(Node& node, const Event& event) {
         const auto& handlers = node.additions_->handlers;
         for (size_t place = handlers.size(); place-- > 0;) {
-            if (handlers[place](node, context, event) || request != Request::Nothing) return true;
+            if (handlers[place](node, context, event) || requested) return true;
         }
         return false;
     }
 
-    void Take() {
-        const Request kind = std::exchange(request, Request::Nothing);
-        if (abandoned) return;
-        if (kind == Request::Go) return Go(requested);
-        kind == Request::Push ? Push(requested) : Pop(requested);
+    PLAYCHART_APART void Take() {
+        Node* const target = std::exchange(requested, nullptr);
+        if (Has(kAbandoned)) return;
+        if (request == Request::Go) return Go(target);
+        request == Request::Push ? Push(target) : Pop(target);
     }
 
-    /// Most transitions are from a leaf to its sibling.
-    PLAYCHART_OFTEN void GoPlainly(Node* target) {
-        Node* const from = leaf;
-        if (from->parent_ != target->parent_) return Go<false>(target);
-        from->time_mark_ = now - from->time_mark_;
-        from->presence_ = Presence::Absent;
-        from->Exit(context);
-        EnterDownFrom(target->parent_->child_ = target);
+    /// With no stacks, to a state whose parent is active. Most transitions are such.
+    template <class S>
+    PLAYCHART_OFTEN void GoPlainly(Node& from, Node* target, Context& game) {
+        from.presence_ = Presence::Absent;
+        Hooks<S, Context, Event>::Exit(from, game);
+        for (Node* node = from.parent_; PLAYCHART_UNLIKELY(node != target->parent_); node = node->parent_) Exit(node);
+        if (PLAYCHART_LIKELY(!Has(kAbandoned))) EnterDownFrom(target, game);
     }
 
-    template <bool kMayHaveStacks = true>
-    PLAYCHART_OFTEN void Go(Node* target) {
+    void Go(Node* target) {
         Node* ancestor = target->parent_;
         while (ancestor->presence_ != Presence::Active) ancestor = ancestor->parent_;
         const bool restarts = target->presence_ == Presence::Active;
-        ExitActiveInside<kMayHaveStacks>(ancestor);
-        if (kMayHaveStacks && ancestor->stack_ && !restarts) ExitStack(ancestor);
+        ExitActiveInside(ancestor);
+        if (!restarts) ExitStack(ancestor);
 
         // The way is marked only now, as it may lead through states that were suspended.
-        for (; target->parent_ != ancestor; target = target->parent_) target->parent_->child_ = target;
-        EnterDownFrom(ancestor->child_ = target);
+        for (Node* node = target; node != ancestor; node = node->parent_) node->parent_->child_ = node;
+        for (Node* node = ancestor->child_; node != target && !Has(kAbandoned); node = node->child_) {
+            Enter(node, context);
+        }
+        if (!Has(kAbandoned)) EnterDownFrom(target, context);
     }
 
     void Push(Node* target) {
-        is_plain = false;
         Node* const parent = target->parent_;
         if (target->presence_ == Presence::Active || parent->presence_ != Presence::Active) return Go(target);
         if (target->presence_ == Presence::Suspended) {
             ExitActiveInside(parent);
             for (Node* top = nullptr; top != target;) ExitSuspended(top = Unstack(parent));
         } else {
-            for (; leaf != parent && !abandoned; leaf = leaf->parent_) {
-                leaf->SetPresence(Presence::Suspended);
+            for (; leaf != parent && !Has(kAbandoned); leaf = leaf->parent_) {
+                leaf->parent_->child_ = leaf;
+                leaf->presence_ = Presence::Suspended;
                 leaf->Suspend(context);
             }
             parent->child_->below_ = std::exchange(parent->stack_, parent->child_);
         }
-        EnterDownFrom(parent->child_ = target);
+        if (!Has(kAbandoned)) EnterDownFrom(target, context);
     }
 
     void Pop(Node* parent) {
         // The transition during which it was asked for may have emptied the stack.
         if (parent->presence_ != Presence::Active || !parent->stack_) return;
         ExitActiveInside(parent);
-        for (Node* node = parent->child_ = Unstack(parent); node && !abandoned; node = node->child_) {
-            (leaf = node)->SetPresence(Presence::Active);
+        for (Node* node = Unstack(parent); node && !Has(kAbandoned); node = node->child_) {
+            (leaf = node)->presence_ = Presence::Active;
             node->Resume(context);
         }
     }
 
-    PLAYCHART_OFTEN void EnterDownFrom(Node* node) {
+    PLAYCHART_OFTEN void Enter(Node* node, Context& game) {
+        leaf = node;
+        node->presence_ = Presence::Active;
+        node->time_ = {};
+        node->Enter(game);
+    }
+
+    PLAYCHART_OFTEN void EnterDownFrom(Node* node, Context& game) {
         do {
-            if (abandoned) return;
-            leaf = node;
-            node->presence_ = Presence::Active;
-            node->time_mark_ = now;
-            node->Enter(context);
-        } while ((node = node->child_) != nullptr);
+            Enter(node, game);
+            node = node->first_child_;
+        } while (PLAYCHART_UNLIKELY(node) && !Has(kAbandoned));
     }
 
     /// Exits from the leaf outward. The stack of `ancestor` itself stays.
-    template <bool kMayHaveStacks = true>
-    PLAYCHART_OFTEN void ExitActiveInside(Node* ancestor) {
+    void ExitActiveInside(Node* ancestor) {
         for (Node* node = leaf; node != ancestor; node = node->parent_) {
-            if (kMayHaveStacks && node->stack_) ExitStack(node);
-            node->time_mark_ = now - node->time_mark_;
+            ExitStack(node);
             Exit(node);
         }
         leaf = ancestor;
@@ -355,10 +429,9 @@ private:
         Exit(node);
     }
 
-    PLAYCHART_OFTEN void Exit(Node* node) {
+    void Exit(Node* node) {
         node->presence_ = Presence::Absent;
-        node->child_ = node->first_child_;
-        if (!abandoned) node->Exit(context);
+        if (!Has(kAbandoned)) node->Exit(context);
     }
 
     static Node* Unstack(Node* parent) { return std::exchange(parent->stack_, parent->stack_->below_); }
@@ -400,6 +473,7 @@ public:
     /// Asks to enter `Target` and suspend its active sibling, which keeps its time until a `Pop`.
     template <class Target>
     bool Push() {
+        tree_->flags |= detail::kHasExtras;
         return tree_->Ask(detail::Request::Push, detail::type_of<Target>);
     }
 
@@ -414,9 +488,7 @@ public:
     void CatchPop() { catches_pop_ = true; }
 
     /// How long the state has been active, this tick included and time suspended left out.
-    [[nodiscard]] Duration Time() const {
-        return presence_ == detail::Presence::Active ? tree_->now - time_mark_ : time_mark_;
-    }
+    [[nodiscard]] Duration Time() const { return time_; }
 
     /// The name of its class.
     [[nodiscard]] std::string_view Name() const { return type_ ? type_->name : ""; }
@@ -430,24 +502,18 @@ private:
         std::vector<std::function<void(State&, Context&, Duration)>> updates;
     };
 
-    /// Between active and suspended.
-    void SetPresence(detail::Presence presence) {
-        presence_ = presence;
-        time_mark_ = tree_->now - time_mark_;
-    }
-
     detail::Tree<Context, Event>* tree_ = nullptr;
     detail::Type* type_ = nullptr;
+    Outcome (*send_)(State&, const Event&) = nullptr;
     State* parent_ = nullptr;
     State* first_child_ = nullptr;
-    /// The child that is active when this state is. While this state is absent, the one to enter with it.
+    /// The next state inward. It is written only for a tick, a push or a long way in, to keep transitions short.
     State* child_ = nullptr;
     /// The child that a push suspended last. The rest of the stack is linked through `below_`.
     State* stack_ = nullptr;
     State* below_ = nullptr;
     std::unique_ptr<Additions> additions_;
-    /// While active, the machine's time less the state's own; otherwise the state's own.
-    Duration time_mark_{};
+    Duration time_{};
     detail::Presence presence_ = detail::Presence::Absent;
     bool catches_pop_ = false;
 };
@@ -473,8 +539,8 @@ public:
 
     /// Runs the exits.
     ~Machine() {
-        if (!tree_ || tree_->abandoned) return;
-        if (!tree_->busy) {
+        if (!tree_ || tree_->Has(detail::kAbandoned)) return;
+        if (!tree_->Has(detail::kBusy)) {
             if (tree_->phase == Phase::Running) Stop();
             return;
         }
@@ -499,8 +565,9 @@ public:
         ++tree_->count;
         node.tree_ = tree_.get();
         node.type_ = &type;
+        node.send_ = &Tree::template SendTo<S>;
         node.parent_ = parent;
-        if (!parent->first_child_) parent->child_ = parent->first_child_ = &node;
+        if (!parent->first_child_) parent->first_child_ = &node;
         return state;
     }
 
@@ -526,7 +593,7 @@ public:
 
     /// Enters the first state, unless it is running. A new machine also starts at its first event, tick or transition.
     void Start() {
-        if (tree_->busy || tree_->phase == Phase::Running || IsPoisoned()) return;
+        if (tree_->Has(detail::kBusy) || tree_->phase == Phase::Running || IsPoisoned()) return;
         tree_->phase = Phase::Unstarted;
         Run([](Tree&) {});
     }
@@ -534,22 +601,20 @@ public:
     /// Exits every state. Until the next `Start`, the machine drops events and ignores ticks and transitions.
     void Stop() {
         if (IsPoisoned() || tree_->phase != Phase::Running) return;
-        tree_->has_backlog = tree_->stop_requested = true;
-        if (!tree_->busy) Run([](Tree&) {});
+        tree_->flags |= detail::kHasBacklog;
+        tree_->stop_requested = true;
+        if (!tree_->Has(detail::kBusy)) Run([](Tree&) {});
     }
 
     /// Offers an event to the active states, the innermost first, until one uses it.
     Outcome Send(const Event& event) {
-        if (tree_->busy) return Enqueue(event);
-        bool handled = false;
-        Run([&](Tree& tree) PLAYCHART_OFTEN { handled = tree.Bubble(event); });
-        return handled ? Outcome::Handled : Outcome::Dropped;
+        return PLAYCHART_LIKELY(tree_->flags == 0) ? tree_->leaf->send_(*tree_->leaf, event) : SendGenerally(event);
     }
 
     /// Advances time, runs the `Update` of every active state, and takes the transition that was asked for last.
     template <class Count, class Unit>
     void Tick(std::chrono::duration<Count, Unit> dt) {
-        if (tree_->busy) return on_fault(Fault::Busy, "");
+        if (tree_->Has(detail::kBusy)) return on_fault(Fault::Busy, "");
         Run([&](Tree& tree) { tree.Update(ToDuration(dt)); });
     }
 
@@ -559,7 +624,7 @@ public:
         Node* const target = tree_->FindOrReport(detail::type_of<Target>);
         if (!target) return false;
         const auto ask = [target](Tree& tree) { tree.Ask(detail::Request::Go, target); };
-        tree_->busy ? ask(*tree_) : Run(ask);
+        tree_->Has(detail::kBusy) ? ask(*tree_) : Run(ask);
         return true;
     }
 
@@ -582,52 +647,43 @@ public:
     [[nodiscard]] std::vector<std::string_view> Active() const {
         std::vector<std::string_view> names;
         if (tree_->phase != Phase::Running) return names;
-        for (Node* node = tree_->root.child_; node && node->presence_ == detail::Presence::Active;
-             node = node->child_) {
-            names.push_back(node->Name());
+        for (const Node* node = tree_->leaf; node != &tree_->root; node = node->parent_) {
+            if (node->presence_ == detail::Presence::Active) names.push_back(node->Name());
         }
+        std::reverse(names.begin(), names.end());
         return names;
     }
 
 private:
-    /// Marks the tree as busy for one call. It never looks at the machine, which a hook may move or destroy.
-    struct Call {
-        Tree& tree;
-        bool returned = false;
-
-        PLAYCHART_OFTEN ~Call() {
-            tree.busy = false;
-            if (!returned) tree.phase = Phase::Poisoned;
-            if (tree.abandoned) Free(&tree);
-        }
-    };
-
-    PLAYCHART_SELDOM static void Free(Tree* tree) { delete tree; }
-
     /// Runs `body` if the machine is running, or is new and can start.
     template <class Body>
     PLAYCHART_OFTEN void Run(Body body) {
         Tree& tree = *tree_;
         if (tree.phase != Phase::Running && (IsPoisoned() || tree.phase == Phase::Stopped)) return;
-        tree.busy = true;
-        Call call{tree};
+        tree.flags |= detail::kBusy;
+        typename Tree::Call call{tree};
         if (tree.phase == Phase::Running || StartNew(tree)) {
             body(tree);
-            tree.Settle();
+            tree.Settle(*tree.leaf, tree.context);
         }
         call.returned = true;
     }
 
-    PLAYCHART_SELDOM static bool StartNew(Tree& tree) {
+    PLAYCHART_APART static bool StartNew(Tree& tree) {
         tree.Start();
-        tree.Settle();
-        return tree.phase == Phase::Running && !tree.abandoned;
+        tree.Settle(*tree.leaf, tree.context);
+        return tree.phase == Phase::Running && !tree.Has(detail::kAbandoned);
     }
 
-    PLAYCHART_SELDOM Outcome Enqueue(const Event& event) {
-        tree_->queue.push_back(event);
-        tree_->has_backlog = true;
-        return Outcome::Queued;
+    PLAYCHART_APART Outcome SendGenerally(const Event& event) {
+        if (tree_->Has(detail::kBusy)) {
+            tree_->queue.push_back(event);
+            tree_->flags |= detail::kHasBacklog;
+            return Outcome::Queued;
+        }
+        bool handled = false;
+        Run([&](Tree& tree) { handled = tree.Bubble(event); });
+        return handled ? Outcome::Handled : Outcome::Dropped;
     }
 
     template <class Count, class Unit>
@@ -637,7 +693,7 @@ private:
         return seconds < 9e9 ? std::chrono::round<Duration>(dt) : (Duration::max)();
     }
 
-    PLAYCHART_SELDOM bool IsPoisoned() const {
+    PLAYCHART_APART bool IsPoisoned() const {
         if (tree_->phase == Phase::Poisoned) on_fault(Fault::Poisoned, "");
         return tree_->phase == Phase::Poisoned;
     }
@@ -650,6 +706,7 @@ private:
     typename Node::Additions* AdditionsTo(detail::Type& type) {
         Node* const node = MayAddTo(type) ? tree_->FindOrReport(type) : nullptr;
         if (!node) return nullptr;
+        tree_->flags |= detail::kHasExtras;
         if (!node->additions_) node->additions_ = std::make_unique<typename Node::Additions>();
         return node->additions_.get();
     }
@@ -661,4 +718,6 @@ private:
 }  // namespace playchart
 
 #undef PLAYCHART_OFTEN
-#undef PLAYCHART_SELDOM
+#undef PLAYCHART_APART
+#undef PLAYCHART_LIKELY
+#undef PLAYCHART_UNLIKELY
