@@ -20,6 +20,7 @@ struct Maze {
         const auto chart = playchart::Chart::Load(CHARTS "/ghost.chart");
         const pc_binding mark{"mark(int)", Mark, sums.data()};
         Must(pc_crowd_create(chart->Handle(), &mark, 1, &crowd) == PC_OK);
+        Must(pc_crowd_prefetch(crowd, sums.data(), sizeof(Checksum)) == PC_OK);
         inputs[0] = *chart->FindVar("sees_player");
         inputs[1] = *chart->FindVar("blue");
 

@@ -553,6 +553,12 @@ PC_API pc_status pc_crowd_spawn(struct pc_crowd crowd, struct pc_agent *agent);
 // draw differently.
 PC_API pc_status pc_crowd_seed_spawns(struct pc_crowd crowd, uint64_t seed);
 
+// Names the game's array that the callbacks use, with one item of `stride` bytes for each `pc_agent_index`. A tick then
+// has the processor fetch an agent's item before it visits that agent, which speeds up a large crowd.
+//
+// It is only a hint. The library never reads the array, so one that has since moved or been freed does no harm.
+PC_API pc_status pc_crowd_prefetch(struct pc_crowd crowd, const void *array, size_t stride);
+
 // Sends an event to every agent, by ascending index. A fault of one does not keep it from the others.
 PC_API
 pc_status pc_crowd_broadcast(struct pc_crowd crowd,

@@ -90,6 +90,8 @@ pub struct Bindings {
     /// The signatures that were looked up and not found, until the failure is explained.
     missing: RefCell<BTreeSet<String>>,
     pub agent: pc_agent,
+    /// The address and the stride of the game's array of agents.
+    pub prefetched: (usize, usize),
     pub hooks: Option<Hooks>,
     pub texts: Texts,
     /// Room for the values and the text of one call.
@@ -152,7 +154,7 @@ impl Bindings {
 
     /// The same callbacks, for another thread.
     pub fn share(&self) -> Self {
-        Self { sorted: self.sorted.clone(), agent: self.agent, ..Self::default() }
+        Self { sorted: self.sorted.clone(), agent: self.agent, prefetched: self.prefetched, ..Self::default() }
     }
 
     /// Whether a chart that is bound to one is bound to the other.
@@ -303,5 +305,14 @@ impl Host for Bindings {
 impl CrowdGame for Bindings {
     fn act_for(&mut self, agent: Agent, _: usize) {
         self.agent.id = agent.to_bits();
+    }
+
+    #[inline]
+    fn prefetch(&self, index: usize) {
+        let (address, stride) = self.prefetched;
+        if address != 0 {
+            let item = address.wrapping_add(index.wrapping_mul(stride));
+            branches::prefetch_read_data::<u8, 0>(std::ptr::without_provenance(item));
+        }
     }
 }

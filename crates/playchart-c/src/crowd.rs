@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
-use playchart::{Agent, Crowd, Fault, Machine};
+use playchart::{Agent, Crowd, Fault, InputId, Machine, Value};
 
 use crate::agent::pc_agent;
 use crate::bindings::{Bindings, pc_binding};
@@ -17,6 +17,7 @@ use crate::pointers::{items, write_list, write_optional, write_result};
 use crate::runner::{Runner, on_subject, pc_bytes, pc_format};
 use crate::status::pc_status::{PC_BAD_HANDLE, PC_FAULT};
 use crate::status::{Failure, Result, pc_status, to_status};
+use crate::value::pc_type::{PC_BOOL, PC_FLOAT, PC_INT};
 use crate::value::{Values, enums, pc_value};
 
 /// Many agents that run one chart, each as a machine would. A tick visits only those that have something to do.
@@ -52,6 +53,15 @@ impl CrowdRunner {
             }
             _ => self.subject.explain(fault).into(),
         }
+    }
+
+    fn set_all<'a>(
+        &mut self,
+        input: InputId,
+        values: impl Iterator<Item = (&'a pc_agent, impl Into<Value<'static>> + Copy)>,
+    ) -> Result {
+        let inputs = values.map(|(agent, value)| (Agent::from_bits(agent.id), input, value));
+        on_subject!(&mut self.subject, |inner| inner.set_all(inputs)).map_err(|fault| self.explain(fault))
     }
 
     pub fn tick(&mut self, nanoseconds: u64) -> Result {
@@ -126,6 +136,20 @@ pub extern "C" fn pc_crowd_seed_spawns(crowd: pc_crowd, seed: u64) -> pc_status 
     })
 }
 
+/// Names the game's array that the callbacks use, with one item of `stride` bytes for each `pc_agent_index`. A tick then
+/// has the processor fetch an agent's item before it visits that agent, which speeds up a large crowd.
+///
+/// It is only a hint. The library never reads the array, so one that has since moved or been freed does no harm.
+#[unsafe(no_mangle)]
+pub extern "C" fn pc_crowd_prefetch(crowd: pc_crowd, array: *const c_void, stride: usize) -> pc_status {
+    to_status(|| {
+        crowd.with(|it| {
+            it.bindings.prefetched = (array.addr(), stride);
+            Ok(())
+        })
+    })
+}
+
 /// Sends an event to every agent, by ascending index. A fault of one does not keep it from the others.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pc_crowd_broadcast(
@@ -169,18 +193,27 @@ pub unsafe extern "C" fn pc_crowd_set_all(
     count: usize,
 ) -> pc_status {
     let set_all = |it: &mut CrowdRunner| {
-        let (input, chart, mut wrong) = (it.ids.input(input)?, it.subject.chart().clone(), Ok(()));
+        let input = it.ids.input(input)?;
         let (agents, values) = unsafe { (items(agents, count, "agents")?, items(values, count, "values")?) };
-        let inputs = agents.iter().zip(values).filter_map(|(agent, value)| {
-            let is_own = agent.crowd.bits == crowd.bits;
-            let value = if is_own {
-                unsafe { value.read(enums(&chart)) }
-            } else {
-                Err(PC_BAD_HANDLE.because("an agent is not of this crowd"))
+        let (pairs, is_own) = (agents.iter().zip(values), |agent: &pc_agent| agent.crowd.bits == crowd.bits);
+        let all_are = |ty| pairs.clone().all(|(agent, value)| is_own(agent) && value.has_type(ty));
+        // The commonest types get loops of their own, which check nothing more.
+        if all_are(PC_FLOAT) {
+            return it.set_all(input, pairs.map(|(agent, value)| (agent, unsafe { value.r#as.real })));
+        } else if all_are(PC_BOOL) {
+            return it.set_all(input, pairs.map(|(agent, value)| (agent, value.as_bool())));
+        } else if all_are(PC_INT) {
+            return it.set_all(input, pairs.map(|(agent, value)| (agent, unsafe { value.r#as.integer })));
+        }
+        let (chart, mut wrong) = (it.subject.chart().clone(), Ok(()));
+        let checked = pairs.filter_map(|(agent, value)| {
+            let value = match is_own(agent) {
+                true => unsafe { value.read(enums(&chart)) },
+                false => Err(PC_BAD_HANDLE.because("an agent is not of this crowd")),
             };
-            Some((Agent::from_bits(agent.id), input, value.map_err(|failure| wrong = Err(failure)).ok()?))
+            Some((agent, value.map_err(|failure| wrong = Err(failure)).ok()?))
         });
-        on_subject!(&mut it.subject, |inner| inner.set_all(inputs)).map_err(|fault| it.explain(fault)).and(wrong)
+        it.set_all(input, checked).and(wrong)
     };
     to_status(|| crowd.with(set_all))
 }

@@ -103,11 +103,11 @@ impl pc_value {
 
     #[inline]
     pub unsafe fn read(&self, enums: &[&'static EnumType]) -> Result<Value<'static>> {
-        // SAFETY: the tag and the `bool` are read as integers, and any bits are valid for the other members. The name
-        // of a variant is under the crate's contract.
+        // SAFETY: the tag is read as an integer, and any bits are valid for the members that are read. The name of a
+        // variant is under the crate's contract.
         unsafe {
             Ok(match self.r#type.as_ptr().cast::<i32>().read() {
-                tag if tag == PC_BOOL as i32 => Value::Bool(self.r#as.boolean.as_ptr().cast::<u8>().read() != 0),
+                tag if tag == PC_BOOL as i32 => Value::Bool(self.as_bool()),
                 tag if tag == PC_INT as i32 => Value::Int(self.r#as.integer),
                 tag if tag == PC_FLOAT as i32 => Value::Float(self.r#as.real),
                 tag if tag == PC_DURATION as i32 => Value::Duration(Duration::from_nanos(self.r#as.duration)),
@@ -118,9 +118,20 @@ impl pc_value {
         }
     }
 
+    #[inline]
+    pub fn as_bool(&self) -> bool {
+        // SAFETY: it is read as an integer, and every member fills the first byte.
+        unsafe { self.r#as.boolean.as_ptr().cast::<u8>().read() != 0 }
+    }
+
     pub fn is_void(&self) -> bool {
+        self.has_type(PC_VOID)
+    }
+
+    #[inline]
+    pub fn has_type(&self, ty: pc_type) -> bool {
         // SAFETY: the tag is read as an integer.
-        unsafe { self.r#type.as_ptr().cast::<i32>().read() == PC_VOID as i32 }
+        unsafe { self.r#type.as_ptr().cast::<i32>().read() == ty as i32 }
     }
 }
 

@@ -101,6 +101,7 @@ static void crowd_refuses(pc_crowd crowd, pc_status status, const char *words) {
     FAILS(pc_crowd_observe(crowd, 0, NULL, NULL), status, words);
     FAILS(pc_crowd_spawn(crowd, &agent), status, words);
     FAILS(pc_crowd_seed_spawns(crowd, 1), status, words);
+    FAILS(pc_crowd_prefetch(crowd, NULL, 0), status, words);
     FAILS(pc_crowd_faults(crowd, NULL, 0, &count), status, words);
     FAILS(pc_crowd_broadcast(crowd, open_event, NULL, 0), status, words);
     FAILS(pc_crowd_tick(crowd, 1), status, words);

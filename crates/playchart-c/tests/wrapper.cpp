@@ -416,6 +416,7 @@ static void CrowdsAreSetAtOnceAndTickOnTheGamesThreads() {
         agents.push_back(*crowd.Spawn());
         busy.push_back(at % 2 == 1);
     }
+    EXPECT(crowd.Prefetch(digs.data()));
     EXPECT(crowd.Despawn(agents[1]) && crowd.SetAll("busy", agents, busy).Code() == PC_BAD_HANDLE);
     EXPECT(crowd.SetAll("busy", agents, std::array{true}).Code() == PC_BAD_ARGUMENT);
     EXPECT(crowd.SetAll("busy", std::array{agents[0]}, std::array{1.5f}).Code() == PC_BAD_ARGUMENT);

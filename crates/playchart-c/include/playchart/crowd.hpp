@@ -17,6 +17,12 @@ public:
     Result<Agent> Spawn() { return detail::Fetch<Agent>(pc_crowd_spawn, Handle()); }
     Result<> SeedSpawns(uint64_t seed) { return pc_crowd_seed_spawns(Handle(), seed); }
 
+    /// `array` has an item for each `Index`.
+    template <class Item>
+    Result<> Prefetch(const Item* array) {
+        return pc_crowd_prefetch(Handle(), array, sizeof(Item));
+    }
+
     template <class Count, class Unit>
     Result<> Tick(std::chrono::duration<Count, Unit> dt) {
         return Run(pc_crowd_tick, detail::ToNanoseconds(dt));
