@@ -36,6 +36,11 @@ impl<T> Ghost<T> {
         *if is_blue { &mut self.blue } else { &mut self.sees_player } = value;
     }
 
+    #[cfg(feature = "bevy")]
+    pub fn is_chasing(&self) -> bool {
+        self.state == State::Chase
+    }
+
     /// Takes a transition if the inputs call for one. Returns whether it did.
     #[inline(always)]
     pub fn think(&mut self) -> bool {

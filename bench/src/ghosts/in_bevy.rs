@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bevy_app::{App, Update};
+use bevy_app::{App, Startup, Update};
 use bevy_asset::Assets;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
@@ -76,18 +76,46 @@ fn playing<'a, B: Bundle>(
             app.update();
         }
     };
-    implementation(app, round, move |app| sum_up(ghosts.iter().map(|&ghost| checksum(app.world().entity(ghost)).0)))
+    let result = move |ghost: EntityRef| [checksum(ghost).0, ghost.contains::<Chasing>().into()];
+    implementation(app, round, move |app| sum_up(ghosts.iter().flat_map(|&ghost| result(app.world().entity(ghost)))))
+}
+
+/// It uses `for_each`, which is Bevy's fastest loop, and skips change detection.
+fn think(mut ghosts: Query<&mut ByHand>) {
+    ghosts.iter_mut().for_each(|mut ghost| _ = ghost.bypass_change_detection().0.think());
+}
+
+/// The same, with a command for each ghost that begins or ends a chase.
+fn think_and_mark(mut ghosts: Query<(Entity, &mut ByHand)>, mut commands: Commands) {
+    ghosts.iter_mut().for_each(|(entity, mut ghost)| {
+        let ghost = &mut ghost.bypass_change_detection().0;
+        let was_chasing = ghost.is_chasing();
+        if !ghost.think() {
+            return;
+        }
+        if ghost.is_chasing() {
+            commands.entity(entity).insert(Chasing);
+        } else if was_chasing {
+            commands.entity(entity).remove::<Chasing>();
+        }
+    });
+}
+
+fn mark_first_chasers(ghosts: Query<(Entity, &ByHand)>, mut commands: Commands) {
+    for (entity, _) in ghosts.iter().filter(|(_, ghost)| ghost.0.is_chasing()) {
+        commands.entity(entity).insert(Chasing);
+    }
 }
 
 /// One component holds all of a ghost, so its system looks up nothing.
-fn with_match(work: &Work) -> Box<dyn Implementation> {
+fn with_match(work: &Work, has_marker: bool) -> Box<dyn Implementation> {
     let flip = flipping(|ghost: &mut ByHand, is_blue, value| ghost.0.flip(is_blue, value));
-    // It uses `for_each` as the plugin does, but skips Bevy's change detection.
-    let think = |mut ghosts: Query<&mut ByHand>| {
-        ghosts.iter_mut().for_each(|mut ghost| _ = ghost.bypass_change_detection().0.think());
-    };
     let mut app = App::new();
-    app.add_systems(Update, (flip, think).chain());
+    if has_marker {
+        app.add_systems(Startup, mark_first_chasers).add_systems(Update, (flip, think_and_mark).chain());
+    } else {
+        app.add_systems(Update, (flip, think).chain());
+    }
     let spawn = |inputs| ByHand(by_hand::Ghost::start(inputs, ()));
     playing(work, app, spawn, |ghost| ghost.get::<ByHand>().unwrap().0.checksum)
 }
@@ -113,20 +141,29 @@ fn from_asset(world: &mut World) -> Ghost {
 }
 
 pub fn run(settings: &Settings, measurements: &mut Measurements) -> Result<(), String> {
-    let (name, rounds) = ("bevy-ghosts", settings.rounds(50));
-    if !settings.wants(name) {
-        return Ok(());
+    let rounds = settings.rounds(50);
+    let work = &std::cell::LazyCell::new(|| Work::new(settings.size(100_000), rounds));
+    for name in ["bevy-ghosts", "bevy-markers"] {
+        let implementations = match name {
+            _ if !settings.wants(name) => continue,
+            "bevy-ghosts" => vec![
+                ("match", with_match(work, false)),
+                ("chart!", with_chart(work, GhostPlugin::default(), |_| Ghost::new())),
+                ("asset", with_chart(work, GhostPlugin::default(), from_asset)),
+            ],
+            _ => {
+                let marking = || GhostPlugin::default().with_marker::<Chasing>(ghost::State::Chase);
+                vec![
+                    ("match", with_match(work, true)),
+                    ("chart!", with_chart(work, marking(), |_| Ghost::new())),
+                    ("asset", with_chart(work, marking(), from_asset)),
+                ]
+            }
+        };
+        Benchmark { name, unit: ("frame", FRAMES_IN_A_ROUND), rounds, warm_up: 0, wall_time: false, implementations }
+            .run(settings, measurements)?;
     }
-    let work = &Work::new(settings.size(100_000), rounds);
-    let marking = GhostPlugin::default().with_marker::<Chasing>(ghost::State::Chase);
-    let implementations = vec![
-        ("match", with_match(work)),
-        ("chart!", with_chart(work, GhostPlugin::default(), |_| Ghost::new())),
-        ("chart!, a marker", with_chart(work, marking, |_| Ghost::new())),
-        ("asset", with_chart(work, GhostPlugin::default(), from_asset)),
-    ];
-    Benchmark { name, unit: ("frame", FRAMES_IN_A_ROUND), rounds, warm_up: 0, wall_time: false, implementations }
-        .run(settings, measurements)
+    Ok(())
 }
 
 #[test]

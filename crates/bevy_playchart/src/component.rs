@@ -9,6 +9,7 @@ use bevy_ecs::prelude::*;
 #[cfg(feature = "reflect")]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use playchart::{Error, Save, Status, TaskResult, Ticket};
+use playchart_core::runtime::Sleep;
 
 #[cfg(feature = "asset")]
 use crate::asset::{ChartAsset, Source};
@@ -35,12 +36,19 @@ use crate::notifications::Notification;
     derive(bevy_reflect::Reflect),
     reflect(opaque, type_path = false, Clone(crate::scene::capture), Component, Debug, Serialize, Deserialize)
 )]
+// The first three fields are all that the turn of a sleeping machine reads, so they stay together.
+#[repr(C)]
 pub struct StateChart<K: ChartKind> {
+    /// The entity on which its next turn is only a tick. It spares the usual turn a look into `details`.
+    pub(crate) idle_on: Option<Entity>,
+    /// It counts only while the machine is idle, and each tick sets it anew.
+    pub(crate) sleep: Sleep,
+    /// The [`ChartVersions::epoch`](crate::asset::ChartVersions::epoch) in which it last caught up with its asset.
+    #[cfg(feature = "asset")]
+    pub(crate) epoch: u32,
     pub(crate) machine: AnyMachine<K>,
     /// Tells it from other machines, whose tickets have the same numbers. Zero until it is on an entity.
     pub(crate) serial: u64,
-    /// The entity on which its next turn is only a tick. It spares the usual turn a look into `details`.
-    pub(crate) idle_on: Option<Entity>,
     pub(crate) details: Box<Details<K>>,
 }
 
@@ -171,7 +179,19 @@ impl<K: ChartKind> StateChart<K> {
             #[cfg(feature = "inspect")]
             watched_as: None,
         };
-        Self { machine, serial: 0, idle_on: None, details: details.into() }
+        Self::unattached(machine, 0, details)
+    }
+
+    fn unattached(machine: AnyMachine<K>, serial: u64, details: Details<K>) -> Self {
+        Self {
+            machine,
+            serial,
+            idle_on: None,
+            sleep: Sleep::AWAKE,
+            #[cfg(feature = "asset")]
+            epoch: 0,
+            details: details.into(),
+        }
     }
 
     /// A new machine of the same chart, for which these calls wait.
@@ -229,6 +249,13 @@ impl<K: ChartKind> StateChart<K> {
         self.is_waiting() || !self.details.queue.calls.is_empty()
     }
 
+    /// For a change to the machine outside its turn.
+    #[inline]
+    pub(crate) fn wake(&mut self) -> &mut AnyMachine<K> {
+        self.sleep = Sleep::AWAKE;
+        &mut self.machine
+    }
+
     pub(crate) fn enqueue(&mut self, call: Call) {
         self.details.queue.push(call);
         self.idle_on = None;
@@ -249,7 +276,7 @@ impl<K: ChartKind> Clone for StateChart<K> {
             #[cfg(feature = "inspect")]
             watched_as: self.details.watched_as,
         };
-        Self { machine: self.machine.clone(), serial: self.serial, idle_on: None, details: details.into() }
+        Self::unattached(self.machine.clone(), self.serial, details)
     }
 }
 

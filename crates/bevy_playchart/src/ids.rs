@@ -15,7 +15,7 @@ pub(crate) fn as_entity(id: u64) -> Option<Entity> {
 impl<K: ChartKind> StateChart<K> {
     /// Replaces each value of the type `id`: in variables, inputs, held events and the calls that wait.
     pub fn map_ids(&mut self, mut map: impl FnMut(u64) -> u64) {
-        self.machine.map_ids(&mut map);
+        self.wake().map_ids(&mut map);
         self.details.queue.calls.iter_mut().for_each(|call| call.map_ids(&mut map));
     }
 

@@ -28,7 +28,7 @@ pub(crate) fn watch_machines<K: ChartKind>(
         let is_renamed = name.as_ref().is_some_and(Ref::is_changed);
         if !chart.is_waiting() && (chart.details.watched_as != Some(entity) || is_renamed || inspector.is_changed()) {
             let ChartInspector(link) = &**inspector;
-            chart.machine.watch(link, name.map_or_else(|| entity.to_string(), |name| name.to_string()));
+            chart.wake().watch(link, name.map_or_else(|| entity.to_string(), |name| name.to_string()));
             chart.details.watched_as = Some(entity);
         }
     }

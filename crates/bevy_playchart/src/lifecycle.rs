@@ -84,6 +84,11 @@ impl<K: ChartKind> StateChart<K> {
         }
         self.details.attachment = Attachment { entity: Some(entity), inbox: Some(inbox), is_moving: false };
         self.idle_on = None;
+        // It may come from another world, which counts its own epochs.
+        #[cfg(feature = "asset")]
+        {
+            self.epoch = 0;
+        }
         (!is_new && self.machine.has_tasks()).then(|| tasks::set_owner(self.serial, entity))
     }
 

@@ -94,7 +94,7 @@ impl<T: 'static> StateChart<Loaded<T>> {
     pub fn set(&mut self, input: impl Into<Cow<'static, str>>, value: impl Into<Value<'static>>) {
         let (name, argument) = (input.into(), Argument::from(value.into()));
         // One that does not fit waits too, since errors are reported in the machine's turn.
-        if self.has_calls_ahead() || self.machine.set(&name, &argument).is_err() {
+        if self.has_calls_ahead() || self.wake().set(&name, &argument).is_err() {
             self.enqueue(Call::Set(name, argument));
         }
     }

@@ -7,16 +7,18 @@ use std::time::Duration;
 use playchart::inspect::{Inspector, Watched};
 use playchart::{Error, Fault, Migration, Observed, Observer, Save, Status, Ticket, Value};
 use playchart_core::interface::{
-    self, AnyInput, Finish, Goto, IdMap, Instance, Operation, Refusal, Run, Start, Stop, Tick,
+    self, AnyInput, Finish, Goto, IdMap, Instance, Operation, Refusal, Run, Start, Stop, TickAndSleep,
 };
 use playchart_core::outline::{Outline, SlotId, StateId};
-use playchart_core::runtime::Backend;
+use playchart_core::runtime::{Backend, Clock, Sleep};
+use playchart_core::save;
 use playchart_core::source::{Source, TagSource};
-use playchart_core::{Word, save};
 
 use crate::arguments::{Argument, Arguments, EventWith, Name};
 use crate::calls::Call;
 use crate::kind::{ChartKind, Interprets, Naming, Slots};
+
+pub type Cells<K> = <Slots<K> as interface::Slots>::Cells;
 
 /// The rarer forms are boxed, so that compiled machines lie close together.
 #[derive(Clone)]
@@ -99,6 +101,15 @@ impl<K: ChartKind> AnyMachine<K> {
         in_any_form!(self, |machine| interface::tag_source(machine))
     }
 
+    /// Which states are active, in a form that is quick to compare. An interpreted chart has no such form.
+    #[inline(always)]
+    pub fn cells(&self) -> Option<Cells<K>> {
+        match self.source() {
+            Source::Own(data) => Some(interface::Slots::cells(data)),
+            Source::Live(..) => None,
+        }
+    }
+
     fn read(&self, slot: SlotId) -> u64 {
         in_any_form!(self, |machine| machine.parts().0.read(machine.parts().1, slot))
     }
@@ -123,6 +134,11 @@ impl<K: ChartKind> AnyMachine<K> {
             let (chart, data, work) = machine.parts();
             save::checksum_with(chart, data, work, map)
         })
+    }
+
+    #[inline(always)]
+    pub fn clock_mut(&mut self) -> Option<&mut Clock> {
+        in_any_form!(self, |mut machine| machine.clock_mut())
     }
 
     pub fn map_ids(&mut self, map: &mut dyn FnMut(u64) -> u64) {
@@ -175,7 +191,8 @@ impl<K: ChartKind> fmt::Display for AnyMachine<K> {
 
 /// The calls that need the game. It is a trait so that other code can ask for all their bounds at once.
 pub trait CallsInto<G>: Interprets<G> {
-    fn tick(machine: &mut AnyMachine<Self>, dt: Duration, game: &mut G) -> Result<(), Fault>;
+    /// `dt` is in nanoseconds.
+    fn tick(machine: &mut AnyMachine<Self>, dt: u64, game: &mut G) -> Result<Sleep, Fault>;
     fn call(machine: &mut AnyMachine<Self>, call: Call, game: &mut G) -> Result<Option<Migration>, Error>;
     fn can(machine: &AnyMachine<Self>, event: (Name, Arguments), game: &mut G) -> Result<bool, Error>;
 }
@@ -188,12 +205,20 @@ where
     K::Interpreted: Run<G> + for<'a> Run<Observed<'a, G, dyn Observer>>,
 {
     #[inline(always)]
-    fn tick(machine: &mut AnyMachine<K>, dt: Duration, game: &mut G) -> Result<(), Fault> {
-        let tick = Tick(dt.to_word());
+    fn tick(machine: &mut AnyMachine<K>, dt: u64, game: &mut G) -> Result<Sleep, Fault> {
         match machine {
-            AnyMachine::Compiled(machine) => Run::<G>::run(machine, tick, game),
+            AnyMachine::Compiled(machine) => Run::<G>::run(machine, TickAndSleep(dt), game),
             #[cfg(feature = "asset")]
-            boxed => out_of_line(|| in_any_form!(boxed, |mut machine| Run::<G>::run(machine, tick, game))),
+            AnyMachine::Interpreted(machine) => out_of_line(|| Run::<G>::run(&mut **machine, TickAndSleep(dt), game)),
+            // The inspector records every tick.
+            #[cfg(feature = "inspect")]
+            AnyMachine::WatchedCompiled(machine) => {
+                out_of_line(|| Run::<G>::run(&mut **machine, interface::Tick(dt), game)).map(|()| Sleep::AWAKE)
+            }
+            #[cfg(feature = "inspect")]
+            AnyMachine::WatchedInterpreted(machine) => {
+                out_of_line(|| Run::<G>::run(&mut **machine, interface::Tick(dt), game)).map(|()| Sleep::AWAKE)
+            }
         }
     }
 

@@ -91,7 +91,9 @@ where
         assert!(is_first, "`{}` has a `ChartPlugin` already, and a second would tick it twice", type_name::<K>());
         app.insert_resource(Settings::<K> {
             is_on_real_time: self.is_on_real_time,
-            is_listening: !self.markers.is_empty(),
+            #[cfg(feature = "ggrs")]
+            is_in_ggrs: self.schedule == bevy_ggrs::GgrsSchedule.intern(),
+            is_listening: false,
             markers: self.markers.as_slice().into(),
             names: K::Naming::names(&AnyMachine::unstarted()),
             inbox: Inbox::new(),
@@ -131,7 +133,7 @@ where
 impl<K: ChartKind, G> ChartPlugin<K, G> {
     #[cfg(feature = "ggrs")]
     fn support_ggrs(&self, app: &mut App) {
-        if self.schedule == bevy_ggrs::GgrsSchedule.intern() {
+        if app.world().resource::<Settings<K>>().is_in_ggrs {
             crate::rollback::ggrs::follow_rollbacks::<K>(app);
         }
         if self.has_rollback {
@@ -153,7 +155,9 @@ impl<K: ChartKind, G> ChartPlugin<K, G> {
 #[derive(Resource)]
 pub(crate) struct Settings<K: ChartKind> {
     pub is_on_real_time: bool,
-    /// Whether any marker or observer wants the machines' notes.
+    #[cfg(feature = "ggrs")]
+    pub is_in_ggrs: bool,
+    /// Whether any observer wants the machines' notes.
     pub is_listening: bool,
     pub markers: Arc<[Marker<K>]>,
     /// Those of the compiled chart.

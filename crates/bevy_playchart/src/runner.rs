@@ -1,11 +1,11 @@
 //! Makes the calls that run a machine, and passes on what it reports.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use playchart::{Error, Fault, Observed, Status};
+use playchart_core::runtime::Sleep;
 
 #[cfg(feature = "asset")]
 use crate::asset::ChartVersions;
@@ -14,7 +14,7 @@ use crate::entity::Caller;
 use crate::kind::{ChartKind, Names, RunsIn};
 #[cfg(feature = "asset")]
 use crate::kind::{Interprets, Naming};
-use crate::machine::{AnyMachine, CallsInto};
+use crate::machine::{AnyMachine, CallsInto, Cells};
 use crate::notifications::{Listener, Notification, announce};
 use crate::plugin::Settings;
 use crate::rollback::Restoring;
@@ -53,11 +53,22 @@ impl<K: ChartKind> Context<'_, '_, K> {
             if let Some(command) = chart.attach(entity, self.settings.inbox.clone(), is_copy) {
                 self.commands.queue(command);
             }
-            self.commands.queue(move |world: &mut World| markers::update::<K>(world, entity));
+            self.update_markers(entity);
         }
         if let Some(error) = chart.details.queue.take_error() {
             ChartError::report::<K>(&mut self.commands, entity, error);
         }
+    }
+
+    #[inline(never)]
+    fn update_markers(&mut self, entity: Entity) {
+        self.commands.queue(move |world: &mut World| markers::update::<K>(world, entity));
+    }
+
+    /// Puts entities in an order that a rollback does not change, and on which peers agree.
+    #[cfg(feature = "ggrs")]
+    pub fn sort_as_peers_do(&self, entities: &mut [Entity]) {
+        entities.sort_by_cached_key(|&entity| self.shared_numbers.of(entity));
     }
 
     /// For a machine that is leaving its entity, and so cannot hold its notifications.
@@ -86,13 +97,30 @@ pub(crate) struct Runner<'a, 'w, 's, K: ChartKind, G> {
     game: &'a mut G,
     pub caller: &'a Caller<K>,
     pub context: &'a mut Context<'w, 's, K>,
+    is_listening: bool,
+    has_markers: bool,
     /// From the machine that is running.
     notifications: Vec<Notification<K>>,
 }
 
 impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
     pub fn new(game: &'a mut G, caller: &'a Caller<K>, context: &'a mut Context<'w, 's, K>) -> Self {
-        Self { game, caller, context, notifications: Vec::new() }
+        let (is_listening, has_markers) = (context.settings.is_listening, !context.settings.markers.is_empty());
+        Self { game, caller, context, is_listening, has_markers, notifications: Vec::new() }
+    }
+
+    /// Whether this machine runs with an observer, which is slow. Markers need none if its cells can be compared.
+    #[inline(always)]
+    fn is_traced(&self, cells: &Option<Cells<K>>) -> bool {
+        self.is_listening || (self.has_markers && cells.is_none())
+    }
+
+    /// After a call that was not traced.
+    #[inline(always)]
+    fn update_markers_if_moved(&mut self, entity: Entity, chart: &StateChart<K>, before: Option<Cells<K>>) {
+        if chart.machine.cells() != before && self.has_markers {
+            self.context.update_markers(entity);
+        }
     }
 
     /// As [`Context::attach`], after the exits of the machine that this one replaced.
@@ -122,36 +150,45 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
     }
 
     #[inline(never)]
-    pub fn take_full_turn(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: Duration) {
+    pub fn take_full_turn(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: u64) {
         if chart.is_waiting() {
             return;
         }
         self.make_waiting_calls(entity, chart);
-        chart.idle_on = (!chart.has_asset()).then_some(entity);
-        if self.context.settings.is_listening {
-            self.tick_observed(entity, chart, dt);
-        } else {
-            self.tick_unobserved(entity, chart, dt);
-            self.pass_on_notifications(entity, chart);
-        }
+        chart.idle_on = Some(entity);
+        self.tick(entity, chart, dt);
+        self.pass_on_notifications(entity, chart);
     }
 
-    #[inline(always)]
-    pub fn tick_unobserved(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: Duration) {
-        if let Err(fault) = <K as CallsInto<G>>::tick(&mut chart.machine, dt, self.game) {
-            self.report_fault(entity, chart, fault);
-        }
-    }
-
-    /// Inlined, it would slow the loop for machines that nobody observes.
+    /// Inlined, it would slow the loop over machines that sleep.
     #[inline(never)]
-    pub fn tick_observed(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: Duration) {
+    pub fn tick(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: u64) {
+        self.caller.set(entity, chart.serial);
+        let before = chart.machine.cells();
+        if self.is_traced(&before) {
+            return self.tick_observed(entity, chart, dt);
+        }
+        let result = <K as CallsInto<G>>::tick(chart.wake(), dt, self.game);
+        self.update_markers_if_moved(entity, chart, before);
+        self.end_tick(entity, chart, result);
+    }
+
+    /// Inlined, it would slow the tick of machines that nobody observes.
+    #[inline(never)]
+    fn tick_observed(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: u64) {
+        chart.wake();
         let (machine, names) = machine_and_names(chart, &self.context.settings);
         let listener = &mut Listener { names: [names; 2], notifications: &mut self.notifications };
         let result = K::tick(machine, dt, &mut Observed::new(&mut *self.game, listener));
         self.pass_on_notifications(entity, chart);
-        if let Err(fault) = result {
-            self.report_fault(entity, chart, fault);
+        self.end_tick(entity, chart, result);
+    }
+
+    #[inline(always)]
+    fn end_tick(&mut self, entity: Entity, chart: &mut StateChart<K>, result: Result<Sleep, Fault>) {
+        match result {
+            Ok(sleep) => chart.sleep = sleep,
+            Err(fault) => self.report_fault(entity, chart, fault),
         }
     }
 
@@ -168,13 +205,16 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
 
     /// Says whether it succeeded. `new_names` are those of the chart that a migration leads to.
     fn call(&mut self, entity: Entity, chart: &mut StateChart<K>, call: Call, new_names: Option<&Names<K>>) -> bool {
-        let (machine, names) = machine_and_names(chart, &self.context.settings);
-        let result = if self.context.settings.is_listening {
+        let before = chart.machine.cells();
+        let result = if self.is_traced(&before) {
+            let (machine, names) = machine_and_names(chart, &self.context.settings);
             let names = [names, new_names.unwrap_or(names)];
             let listener = &mut Listener { names, notifications: &mut self.notifications };
             K::call(machine, call, &mut Observed::new(&mut *self.game, listener))
         } else {
-            <K as CallsInto<G>>::call(machine, call, self.game)
+            let result = <K as CallsInto<G>>::call(&mut chart.machine, call, self.game);
+            self.update_markers_if_moved(entity, chart, before);
+            result
         };
         result
             .map(|migration| self.notifications.extend(migration.map(Notification::Migrated)))
@@ -186,21 +226,30 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
     #[cfg(feature = "asset")]
     #[inline(never)]
     pub fn follow_asset(&mut self, entity: Entity, chart: &mut StateChart<K>, versions: &mut ChartVersions<K>) {
-        let Some(source) = &mut chart.details.source else { return };
+        if chart.epoch != versions.epoch() && self.catch_up(entity, chart, versions) {
+            chart.epoch = versions.epoch();
+        }
+    }
+
+    /// Says whether the machine has nothing more to take up in this epoch.
+    #[cfg(feature = "asset")]
+    fn catch_up(&mut self, entity: Entity, chart: &mut StateChart<K>, versions: &mut ChartVersions<K>) -> bool {
+        let Some(source) = &mut chart.details.source else { return true };
         let (newer, refusal) = versions.newer_than(source, |chart| <K as Interprets<G>>::fit(chart, self.game));
         refusal.into_iter().for_each(|error| self.report(entity, error));
-        let Some(newer) = newer else { return };
+        let Some(newer) = newer else { return versions.is_following(source) };
         let own_names = if chart.is_waiting() {
             chart.machine = newer.fresh.clone();
             None
         } else if self.call(entity, chart, Call::Migrate(newer.chart.clone()), Some(&newer.names)) {
             Some(K::Naming::names(&chart.machine)).filter(|names| *names != newer.names).map(Into::into)
         } else {
-            return;
+            return false;
         };
         if let Some(source) = &mut chart.details.source {
             (source.version, source.own_names) = (Some(newer), own_names);
         }
+        true
     }
 
     #[inline]
@@ -228,7 +277,7 @@ fn machine_and_names<'a, K: ChartKind>(
     settings: &'a Settings<K>,
 ) -> (&'a mut AnyMachine<K>, &'a Names<K>) {
     #[cfg(feature = "asset")]
-    if chart.idle_on.is_none()
+    if !matches!(chart.machine, AnyMachine::Compiled(_))
         && let Some(names) = chart.details.source.as_ref().and_then(|source| source.names())
     {
         return (&mut chart.machine, names);

@@ -8,6 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemParam, SystemParamValidationError};
 use bevy_ecs::world::DeferredWorld;
 use playchart::{Error, Status};
+use playchart_core::Word;
 
 #[cfg(feature = "asset")]
 use crate::asset::ChartVersions;
@@ -39,7 +40,9 @@ pub(crate) fn take_turns<K, G>(
 {
     let Some(tick) = tick else { return };
     #[cfg(feature = "asset")]
-    versions.forget_unloaded();
+    versions.look_for_edits();
+    #[cfg(feature = "asset")]
+    let epoch = versions.epoch();
     let param = match &mut game.param {
         Ok(param) => &mut **param,
         Err(cause) => {
@@ -51,28 +54,38 @@ pub(crate) fn take_turns<K, G>(
         }
     };
     *has_reported_stall = false;
-    let is_listening = context.settings.is_listening;
-    let mut runner = Runner::new(param, &game.caller, &mut context);
-    charts.iter_mut().for_each(
-        #[inline(always)]
-        |(entity, chart)| {
-            let chart = chart.into_inner();
-            if chart.idle_on != Some(entity) {
-                runner.attach(entity, chart);
-                runner.caller.set(entity, chart.serial);
-                #[cfg(feature = "asset")]
-                runner.follow_asset(entity, chart, &mut versions);
-                rates.check(chart, tick, &mut runner.context.commands);
-                return runner.take_full_turn(entity, chart, tick.length);
-            }
-            runner.caller.set(entity, chart.serial);
-            if is_listening {
-                runner.tick_observed(entity, chart, tick.length);
-            } else {
-                runner.tick_unobserved(entity, chart, tick.length);
-            }
-        },
-    );
+    let dt = tick.length.to_word();
+    let runner = &mut Runner::new(param, &game.caller, &mut context);
+    // As a `dyn`, it stays out of the loop.
+    let take_full_turn: &mut dyn FnMut(&mut Runner<K, _>, Entity, &mut StateChart<K>) = &mut |runner, entity, chart| {
+        runner.attach(entity, chart);
+        runner.caller.set(entity, chart.serial);
+        #[cfg(feature = "asset")]
+        runner.follow_asset(entity, chart, &mut versions);
+        rates.check(chart, tick, &mut runner.context.commands);
+        runner.take_full_turn(entity, chart, dt);
+    };
+    #[cfg(feature = "ggrs")]
+    if runner.context.settings.is_in_ggrs {
+        let mut entities = Vec::from_iter(charts.iter().map(|(entity, _)| entity));
+        runner.context.sort_as_peers_do(&mut entities);
+        let mut sorted = charts.iter_many_mut(entities);
+        while let Some((entity, chart)) = sorted.fetch_next() {
+            take_full_turn(runner, entity, chart.into_inner());
+        }
+        return;
+    }
+    charts.iter_mut().for_each(move |(entity, chart)| {
+        let chart = chart.into_inner();
+        let is_idle = chart.idle_on == Some(entity);
+        #[cfg(feature = "asset")]
+        let is_idle = is_idle && chart.epoch == epoch;
+        if !is_idle {
+            take_full_turn(runner, entity, chart);
+        } else if !chart.sleep.tick(dt, || chart.machine.clock_mut()) {
+            runner.tick(entity, chart, dt);
+        }
+    });
 }
 
 /// Bevy triggers `Discard` for a despawn, a removal and a replacement alike, before any component has gone.
@@ -114,8 +127,10 @@ where
     K: ChartKind + for<'w, 's> RunsIn<G::Item<'w, 's>>,
     G: SystemParam + 'static,
 {
-    let entities = Vec::from_iter(context.settings.inbox.lock().keys().copied());
-    for entity in entities {
+    let entities = &mut Vec::from_iter(context.settings.inbox.lock().keys().copied());
+    #[cfg(feature = "ggrs")]
+    context.sort_as_peers_do(entities);
+    for &mut entity in entities {
         let mut chart = charts.param.get_mut(entity).ok().map(Mut::into_inner);
         for mut replaced in context.take_replaced(entity, chart.as_deref_mut()) {
             exit(&mut game, &mut context, entity, &mut replaced);

@@ -35,14 +35,14 @@ impl<M: Compiled> StateChart<M> {
     /// Writes an input, which the machine reacts to at its next turn. If calls are waiting, it waits behind them.
     #[inline]
     pub fn set(&mut self, input: M::Input) {
-        if self.idle_on.is_none() || self.machine.write_input(input).is_err() {
+        if self.idle_on.is_none() || self.wake().write_input(input).is_err() {
             self.set_by_name(input);
         }
     }
 
     #[inline(never)]
     fn set_by_name(&mut self, input: M::Input) {
-        if self.has_calls_ahead() || self.machine.write_input(input).is_err() {
+        if self.has_calls_ahead() || self.wake().write_input(input).is_err() {
             let declared = &M::OUTLINE.inputs[input.input_id().index()];
             let value = Value::from_word(declared.ty, input.word(declared.ty).unwrap_or_default());
             self.enqueue(Call::Set(Name::Borrowed(&declared.name), value.into()));

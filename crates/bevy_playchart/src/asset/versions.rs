@@ -56,6 +56,8 @@ pub(crate) struct ChartVersion<K: ChartKind> {
 }
 
 struct Latest<K: ChartKind> {
+    /// What the asset was when this epoch began, or when a machine first asked for it.
+    seen_revision: u64,
     tried_revision: Option<u64>,
     good: Option<Arc<ChartVersion<K>>>,
 }
@@ -65,13 +67,31 @@ pub(crate) struct ChartVersions<'w, 's, K: ChartKind> {
     assets: Option<Res<'w, Assets<ChartAsset>>>,
     server: Option<Res<'w, AssetServer>>,
     latest: Local<'s, HashMap<AssetId<ChartAsset>, Latest<K>>>,
+    edits: Local<'s, u32>,
 }
 
 impl<K: ChartKind> ChartVersions<'_, '_, K> {
-    pub fn forget_unloaded(&mut self) {
-        if let Some(assets) = self.assets.as_ref().filter(|assets| assets.is_changed()) {
-            self.latest.retain(|&id, _| assets.contains(id));
-        }
+    /// Begins a new epoch if an asset that a machine has asked for has changed or gone.
+    ///
+    /// It compares revisions, since Bevy forgets a change that came in a pause.
+    pub fn look_for_edits(&mut self) {
+        let mut is_edited = false;
+        self.latest.retain(|&id, latest| {
+            let revision = self.assets.as_ref().and_then(|assets| assets.get(id)).map(|asset| asset.revision);
+            is_edited |= revision != Some(latest.seen_revision);
+            revision.inspect(|&revision| latest.seen_revision = revision).is_some()
+        });
+        *self.edits += u32::from(is_edited);
+    }
+
+    /// A machine that has caught up with its asset need not look at it again until this changes. It is never zero.
+    pub fn epoch(&self) -> u32 {
+        *self.edits + 1
+    }
+
+    /// Whether this source is loaded, and so an edit to it will begin a new epoch.
+    pub fn is_following(&self, source: &Source<K>) -> bool {
+        self.latest.contains_key(&source.handle.id())
     }
 
     /// The last good version, unless the source has it. The first machine to meet a revision that does not `fit` is
@@ -89,10 +109,8 @@ impl<K: ChartKind> ChartVersions<'_, '_, K> {
         let Some(asset) = self.assets.as_ref().and_then(|assets| assets.get(&source.handle)) else {
             return (None, None);
         };
-        if source.version.as_ref().is_some_and(|version| version.revision == asset.revision) {
-            return (None, None);
-        }
-        let latest = self.latest.entry(source.handle.id()).or_insert(Latest { tried_revision: None, good: None });
+        let untried = Latest { seen_revision: asset.revision, tried_revision: None, good: None };
+        let latest = self.latest.entry(source.handle.id()).or_insert(untried);
         let mut refusal = None;
         if latest.tried_revision.replace(asset.revision) != Some(asset.revision) {
             match fit(asset) {

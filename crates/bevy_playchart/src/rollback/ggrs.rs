@@ -87,7 +87,7 @@ pub(crate) struct SharedNumbers<'w, 's> {
 
 impl SharedNumbers<'_, '_> {
     /// `None` for an entity that is gone, hidden or not rolled back.
-    fn of(&self, entity: Entity) -> Option<u64> {
+    pub fn of(&self, entity: Entity) -> Option<u64> {
         Some(self.ordered.as_ref()?.order(*self.ids.get(entity).ok()?))
     }
 

@@ -3,6 +3,7 @@
 use std::fs;
 
 use bevy::asset::AssetLoadFailedEvent;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_playchart::playchart::{Chart, Status};
 use bevy_playchart::prelude::*;
@@ -189,6 +190,18 @@ fn an_edit_in_a_long_pause_is_taken_up_after_it() {
     app.frames(10);
     assert!(app.take_log().is_empty());
     app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    app.update();
+    assert_eq!(app.take_log(), ["migrated"]);
+}
+
+#[test]
+fn an_edit_while_an_entity_is_disabled_is_applied_afterwards() {
+    let (_folder, mut app, ann) = running_sentry();
+    let (handle, edited) = (app.sentry(ann).asset().unwrap().clone(), Chart::parse(SENTRY).unwrap());
+    app.world_mut().entity_mut(ann).insert(Disabled);
+    app.world_mut().resource_mut::<Assets<ChartAsset>>().insert(&handle, edited.into()).unwrap();
+    app.frames(3);
+    app.world_mut().entity_mut(ann).remove::<Disabled>();
     app.update();
     assert_eq!(app.take_log(), ["migrated"]);
 }

@@ -17,5 +17,6 @@ mod peers;
 mod rollback;
 mod running;
 mod scenes;
+mod sleeping;
 mod tasks;
 mod values;

@@ -11,7 +11,7 @@ use bevy_ggrs::{LoadWorld, LoadWorldSystems, LocalInputs, RollbackFrameCount};
 use bevy_playchart::prelude::*;
 use bevy_playchart::rollback::{begin_restore, end_restore};
 
-use crate::fort::{Play, app_with, handled_errors};
+use crate::fort::{Play, Sentry, app_with, handled_errors, plugin};
 
 chart! {
     chart Archer {
@@ -165,6 +165,16 @@ fn a_sync_test_passes_and_ends_as_a_game_with_no_rollbacks_does() {
     assert_eq!((frame, mismatches), (200, 0));
     assert!(score > 10 * 1100, "too few arrows have come and gone for a score of {score}");
     assert_eq!(play(Setup::Usual, 0), (frame, score, 0));
+}
+
+#[test]
+fn turns_are_in_the_order_of_spawning_whatever_components_the_entities_have() {
+    let mut app = app_with((GgrsPlugin::<Config>::default(), plugin().with_rollback()));
+    let sentry = |name| (Rollback, Name::new(name), StateChart::<Sentry>::new());
+    let [ann, ..] = ["ann", "bob", "cat"].map(|name| app.world_mut().spawn(sentry(name)).id());
+    app.world_mut().entity_mut(ann).insert(Hiding);
+    app.world_mut().run_schedule(GgrsSchedule);
+    assert_eq!(app.take_log(), ["ann: born", "bob: born", "cat: born"]);
 }
 
 #[test]
