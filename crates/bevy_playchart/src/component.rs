@@ -36,24 +36,19 @@ use crate::notifications::Notification;
     derive(bevy_reflect::Reflect),
     reflect(opaque, type_path = false, Clone(crate::scene::capture), Component, Debug, Serialize, Deserialize)
 )]
-// The first three fields are all that the turn of a sleeping machine reads, so they stay together.
-#[repr(C)]
 pub struct StateChart<K: ChartKind> {
+    pub(crate) machine: AnyMachine<K>,
     /// The entity on which its next turn is only a tick. It spares the usual turn a look into `details`.
     pub(crate) idle_on: Option<Entity>,
     /// It counts only while the machine is idle, and each tick sets it anew.
     pub(crate) sleep: Sleep,
-    /// The [`ChartVersions::epoch`](crate::asset::ChartVersions::epoch) in which it last caught up with its asset.
-    #[cfg(feature = "asset")]
-    pub(crate) epoch: u32,
-    pub(crate) machine: AnyMachine<K>,
-    /// Tells it from other machines, whose tickets have the same numbers. Zero until it is on an entity.
-    pub(crate) serial: u64,
     pub(crate) details: Box<Details<K>>,
 }
 
 /// What most machines have no use for in most frames.
 pub(crate) struct Details<K: ChartKind> {
+    /// Tells it from other machines, whose tickets have the same numbers. Zero until it is on an entity.
+    pub serial: u64,
     pub queue: CallQueue,
     /// What observers have yet to get. They wait here so that a despawn can deliver them before its own.
     pub notifications: VecDeque<Notification<K>>,
@@ -170,6 +165,7 @@ impl<K: ChartKind> StateChart<K> {
 
     pub(crate) fn with_machine(machine: AnyMachine<K>, is_seeded: bool) -> Self {
         let details = Details {
+            serial: 0,
             queue: CallQueue::new(),
             notifications: VecDeque::new(),
             attachment: Attachment::detached(None),
@@ -179,19 +175,7 @@ impl<K: ChartKind> StateChart<K> {
             #[cfg(feature = "inspect")]
             watched_as: None,
         };
-        Self::unattached(machine, 0, details)
-    }
-
-    fn unattached(machine: AnyMachine<K>, serial: u64, details: Details<K>) -> Self {
-        Self {
-            machine,
-            serial,
-            idle_on: None,
-            sleep: Sleep::AWAKE,
-            #[cfg(feature = "asset")]
-            epoch: 0,
-            details: details.into(),
-        }
+        Self { machine, idle_on: None, sleep: Sleep::AWAKE, details: details.into() }
     }
 
     /// A new machine of the same chart, for which these calls wait.
@@ -267,6 +251,7 @@ impl<K: ChartKind> StateChart<K> {
 impl<K: ChartKind> Clone for StateChart<K> {
     fn clone(&self) -> Self {
         let details = Details {
+            serial: self.details.serial,
             queue: self.details.queue.clone(),
             notifications: VecDeque::new(),
             attachment: Attachment::detached(self.details.attachment.entity),
@@ -276,7 +261,7 @@ impl<K: ChartKind> Clone for StateChart<K> {
             #[cfg(feature = "inspect")]
             watched_as: self.details.watched_as,
         };
-        Self::unattached(self.machine.clone(), self.serial, details)
+        Self { machine: self.machine.clone(), idle_on: None, sleep: Sleep::AWAKE, details: details.into() }
     }
 }
 

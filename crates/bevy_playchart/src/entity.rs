@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamValidationError};
 
-use crate::ChartKind;
 use crate::tasks::{self, FinishFn};
+use crate::{ChartKind, StateChart};
 
 /// The entity whose machine is calling. Put it in the system parameter that does a chart's actions and queries.
 ///
@@ -94,11 +94,17 @@ struct Handover(Option<Arc<Cell>>);
 /// The plugin's end of the cell.
 pub(crate) struct Caller<K>(Arc<Cell>, PhantomData<K>);
 
-impl<K> Caller<K> {
-    #[inline]
-    pub fn set(&self, entity: Entity, serial: u64) {
+impl<K: ChartKind> Caller<K> {
+    pub fn set(&self, entity: Entity, chart: &StateChart<K>) {
         self.0.entity.store(entity.to_bits(), Relaxed);
-        self.0.serial.store(serial, Relaxed);
+        self.0.serial.store(chart.details.serial, Relaxed);
+    }
+
+    /// The same, but it spares a chart with no tasks the look into its details.
+    #[inline]
+    pub fn set_for_tick(&self, entity: Entity, chart: &StateChart<K>) {
+        self.0.entity.store(entity.to_bits(), Relaxed);
+        self.0.serial.store(if chart.machine.has_tasks() { chart.details.serial } else { 0 }, Relaxed);
     }
 }
 

@@ -78,22 +78,22 @@ impl<K: ChartKind> StateChart<K> {
         {
             *self = reloaded;
         }
-        let is_new = is_copy || self.serial == 0;
+        let is_new = is_copy || self.details.serial == 0;
         if is_new {
-            self.serial = SERIALS.fetch_add(1, Relaxed);
+            self.details.serial = SERIALS.fetch_add(1, Relaxed);
         }
         self.details.attachment = Attachment { entity: Some(entity), inbox: Some(inbox), is_moving: false };
         self.idle_on = None;
         // It may come from another world, which counts its own epochs.
         #[cfg(feature = "asset")]
-        {
-            self.epoch = 0;
+        if let Some(source) = &mut self.details.source {
+            source.epoch = 0;
         }
-        (!is_new && self.machine.has_tasks()).then(|| tasks::set_owner(self.serial, entity))
+        (!is_new && self.machine.has_tasks()).then(|| tasks::set_owner(self.details.serial, entity))
     }
 
     pub(crate) fn detach(&mut self) {
-        (self.details.attachment, self.serial) = (Attachment::detached(None), 0);
+        (self.details.attachment, self.details.serial) = (Attachment::detached(None), 0);
     }
 
     /// Whether it is new and loads a save first, as one from a scene does, and was assigned over one of its own chart.

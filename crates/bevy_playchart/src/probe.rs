@@ -25,7 +25,7 @@ impl<'w, 's, K: RunsIn<G::Item<'w, 's>>, G: SystemParam + 'static> ChartProbe<'w
     pub fn can(&mut self, entity: Entity, event: impl Into<K::Event>) -> Result<bool, Error> {
         let Ok(chart) = self.charts.get(entity) else { return Ok(false) };
         let param = self.game.param.as_mut().map_err(|cause| Error::new(systems::explain::<G>(cause)))?;
-        self.game.caller.set(entity, chart.serial);
+        self.game.caller.set(entity, chart);
         chart.can(event, &mut **param)
     }
 }

@@ -136,7 +136,7 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
 
     /// Makes the calls that still wait, and runs every `exit`.
     pub fn exit(&mut self, entity: Entity, chart: &mut StateChart<K>) {
-        self.caller.set(entity, chart.serial);
+        self.caller.set(entity, chart);
         self.notifications.extend(chart.details.notifications.drain(..));
         if !chart.is_waiting() {
             self.make_waiting_calls(entity, chart);
@@ -150,12 +150,12 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
     }
 
     #[inline(never)]
-    pub fn take_full_turn(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: u64) {
+    pub fn take_full_turn(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: u64, is_up_to_date: bool) {
         if chart.is_waiting() {
             return;
         }
         self.make_waiting_calls(entity, chart);
-        chart.idle_on = Some(entity);
+        chart.idle_on = is_up_to_date.then_some(entity);
         self.tick(entity, chart, dt);
         self.pass_on_notifications(entity, chart);
     }
@@ -163,7 +163,7 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
     /// Inlined, it would slow the loop over machines that sleep.
     #[inline(never)]
     pub fn tick(&mut self, entity: Entity, chart: &mut StateChart<K>, dt: u64) {
-        self.caller.set(entity, chart.serial);
+        self.caller.set_for_tick(entity, chart);
         let before = chart.machine.cells();
         if self.is_traced(&before) {
             return self.tick_observed(entity, chart, dt);
@@ -222,22 +222,18 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
             .is_ok()
     }
 
-    /// Moves a machine to the last good version of its asset, if it has one.
+    /// Moves a machine to the last good version of its asset, if it has one. Says whether it is then up to date.
     #[cfg(feature = "asset")]
     #[inline(never)]
-    pub fn follow_asset(&mut self, entity: Entity, chart: &mut StateChart<K>, versions: &mut ChartVersions<K>) {
-        if chart.epoch != versions.epoch() && self.catch_up(entity, chart, versions) {
-            chart.epoch = versions.epoch();
-        }
-    }
-
-    /// Says whether the machine has nothing more to take up in this epoch.
-    #[cfg(feature = "asset")]
-    fn catch_up(&mut self, entity: Entity, chart: &mut StateChart<K>, versions: &mut ChartVersions<K>) -> bool {
-        let Some(source) = &mut chart.details.source else { return true };
+    pub fn follow_asset(&mut self, entity: Entity, chart: &mut StateChart<K>, versions: &mut ChartVersions<K>) -> bool {
+        let epoch = versions.epoch();
+        let Some(source) = chart.details.source.as_mut().filter(|source| source.epoch != epoch) else { return true };
         let (newer, refusal) = versions.newer_than(source, |chart| <K as Interprets<G>>::fit(chart, self.game));
         refusal.into_iter().for_each(|error| self.report(entity, error));
-        let Some(newer) = newer else { return versions.is_following(source) };
+        let Some(newer) = newer else {
+            source.epoch = if versions.is_following(source) { epoch } else { 0 };
+            return source.epoch == epoch;
+        };
         let own_names = if chart.is_waiting() {
             chart.machine = newer.fresh.clone();
             None
@@ -247,7 +243,7 @@ impl<'a, 'w, 's, K: RunsIn<G>, G> Runner<'a, 'w, 's, K, G> {
             return false;
         };
         if let Some(source) = &mut chart.details.source {
-            (source.version, source.own_names) = (Some(newer), own_names);
+            (source.version, source.own_names, source.epoch) = (Some(newer), own_names, epoch);
         }
         true
     }

@@ -21,6 +21,9 @@ use crate::runner::{Context, Runner};
 use crate::unfiltered::Unfiltered;
 use crate::{ChartError, ChartEvent, StateChart};
 
+type Charts<'w, 's, K> = Query<'w, 's, (Entity, &'static mut StateChart<K>)>;
+/// As a `dyn`, it stays out of the loop over all machines.
+type FullTurn<'a, R, K> = dyn FnMut(&mut R, Entity, &mut StateChart<K>) + 'a;
 type AllCharts<'w, 's, K> = Unfiltered<'w, 's, Query<'static, 'static, &'static mut StateChart<K>>>;
 
 // In each system `game` comes before `context`. So the commands of the actions are applied before an observer can remove
@@ -30,7 +33,7 @@ pub(crate) fn take_turns<K, G>(
     In(tick): In<Option<Tick>>,
     mut game: Game<K, G>,
     mut context: Context<K>,
-    mut charts: Query<(Entity, &mut StateChart<K>)>,
+    mut charts: ParamSet<(Charts<K>, AllCharts<K>)>,
     mut rates: Local<RateCheck>,
     mut has_reported_stall: Local<bool>,
     #[cfg(feature = "asset")] mut versions: ChartVersions<K>,
@@ -40,9 +43,10 @@ pub(crate) fn take_turns<K, G>(
 {
     let Some(tick) = tick else { return };
     #[cfg(feature = "asset")]
-    versions.look_for_edits();
-    #[cfg(feature = "asset")]
-    let epoch = versions.epoch();
+    if versions.look_for_edits() {
+        charts.p1().param.iter_mut().for_each(|mut chart| chart.bypass_change_detection().idle_on = None);
+    }
+    let mut charts = charts.p0();
     let param = match &mut game.param {
         Ok(param) => &mut **param,
         Err(cause) => {
@@ -56,14 +60,15 @@ pub(crate) fn take_turns<K, G>(
     *has_reported_stall = false;
     let dt = tick.length.to_word();
     let runner = &mut Runner::new(param, &game.caller, &mut context);
-    // As a `dyn`, it stays out of the loop.
-    let take_full_turn: &mut dyn FnMut(&mut Runner<K, _>, Entity, &mut StateChart<K>) = &mut |runner, entity, chart| {
+    let take_full_turn: &mut FullTurn<Runner<K, _>, K> = &mut |runner, entity, chart| {
         runner.attach(entity, chart);
-        runner.caller.set(entity, chart.serial);
+        runner.caller.set(entity, chart);
         #[cfg(feature = "asset")]
-        runner.follow_asset(entity, chart, &mut versions);
+        let is_up_to_date = runner.follow_asset(entity, chart, &mut versions);
+        #[cfg(not(feature = "asset"))]
+        let is_up_to_date = true;
         rates.check(chart, tick, &mut runner.context.commands);
-        runner.take_full_turn(entity, chart, dt);
+        runner.take_full_turn(entity, chart, dt, is_up_to_date);
     };
     #[cfg(feature = "ggrs")]
     if runner.context.settings.is_in_ggrs {
@@ -77,10 +82,7 @@ pub(crate) fn take_turns<K, G>(
     }
     charts.iter_mut().for_each(move |(entity, chart)| {
         let chart = chart.into_inner();
-        let is_idle = chart.idle_on == Some(entity);
-        #[cfg(feature = "asset")]
-        let is_idle = is_idle && chart.epoch == epoch;
-        if !is_idle {
+        if chart.idle_on != Some(entity) {
             take_full_turn(runner, entity, chart);
         } else if !chart.sleep.tick(dt, || chart.machine.clock_mut()) {
             runner.tick(entity, chart, dt);

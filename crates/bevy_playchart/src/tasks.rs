@@ -88,7 +88,7 @@ pub(crate) type FinishFn = fn(&mut World, &ChartTask, Option<Value<'static>>);
 
 pub(crate) fn finish_in<K: ChartKind>(world: &mut World, task: &ChartTask, result: Option<Value<'static>>) {
     let (serial, ticket) = task.key;
-    if let Some(mut chart) = world.get_mut::<StateChart<K>>(task.owner).filter(|chart| chart.serial == serial) {
+    if let Some(mut chart) = world.get_mut::<StateChart<K>>(task.owner).filter(|chart| chart.details.serial == serial) {
         chart.enqueue(Call::Finish(ticket, result));
     }
 }

@@ -22,11 +22,13 @@ pub(crate) struct Source<K: ChartKind> {
     pub version: Option<Arc<ChartVersion<K>>>,
     /// A machine that ran through a rename remembers it, although the version may no longer say `was`.
     pub own_names: Option<Arc<Names<K>>>,
+    /// The [`ChartVersions::epoch`] in which it was last up to date.
+    pub epoch: u32,
 }
 
 impl<K: ChartKind> Source<K> {
     pub fn new(handle: Handle<ChartAsset>) -> Self {
-        Self { handle, unloaded: None, version: None, own_names: None }
+        Self { handle, unloaded: None, version: None, own_names: None, epoch: 0 }
     }
 
     pub fn for_new_machine(&self) -> Self {
@@ -71,10 +73,10 @@ pub(crate) struct ChartVersions<'w, 's, K: ChartKind> {
 }
 
 impl<K: ChartKind> ChartVersions<'_, '_, K> {
-    /// Begins a new epoch if an asset that a machine has asked for has changed or gone.
+    /// Begins a new epoch if an asset that a machine has asked for has changed or gone, and says so.
     ///
     /// It compares revisions, since Bevy forgets a change that came in a pause.
-    pub fn look_for_edits(&mut self) {
+    pub fn look_for_edits(&mut self) -> bool {
         let mut is_edited = false;
         self.latest.retain(|&id, latest| {
             let revision = self.assets.as_ref().and_then(|assets| assets.get(id)).map(|asset| asset.revision);
@@ -82,9 +84,10 @@ impl<K: ChartKind> ChartVersions<'_, '_, K> {
             revision.inspect(|&revision| latest.seen_revision = revision).is_some()
         });
         *self.edits += u32::from(is_edited);
+        is_edited
     }
 
-    /// A machine that has caught up with its asset need not look at it again until this changes. It is never zero.
+    /// A machine that is up to date with its asset need not look at it until this changes. It is never zero.
     pub fn epoch(&self) -> u32 {
         *self.edits + 1
     }
