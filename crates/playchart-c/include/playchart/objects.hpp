@@ -243,9 +243,10 @@ struct Tree {
         Context& game = tree.context;
         tree.flags = kBusy;
         Call call{tree};
-        bool handled = Hooks<S, Context, Event>::HandleEvent(from, game, event) || tree.requested;
+        using LeafHooks = Hooks<S, Context, Event>;
+        bool handled = PLAYCHART_LIKELY(LeafHooks::HandleEvent(from, game, event)) || tree.requested;
         for (Node* node = from.parent_; !handled && node != &tree.root; node = node->parent_) {
-            handled = node->HandleEvent(game, event) || tree.requested;
+            handled = PLAYCHART_LIKELY(node->HandleEvent(game, event)) || tree.requested;
         }
         tree.template Settle<S>(from, game);
         call.returned = true;
