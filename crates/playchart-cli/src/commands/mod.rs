@@ -46,7 +46,7 @@ pub enum Command {
     Export(export::Export),
     /// Write a chart as source code that needs no Rust and no library
     Generate(generate::Generate),
-    /// Turn an SCXML, XState or Mermaid file into a chart
+    /// Turn an XState, Unity Animator, Mermaid, PlantUML or SCXML file into a chart
     Import(import::Import),
     /// Print a script that completes this command in a shell
     Completions(completions::Completions),
