@@ -2,32 +2,31 @@
 //!
 //! The compiler follows a quotient through its own expression. This follows it through variables.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
-use playchart_compiler::model::{Expr, Input, Model, Rule, Stmt};
+use playchart_compiler::model::{Expr, Model};
 use playchart_core::Word;
 use playchart_core::ops::Op;
 use playchart_core::outline::{StateId, VarId};
 
-use super::finding::Finding;
-use crate::structure::Facts;
+use super::warning::Warning;
+use crate::structure::{Facts, each_write, mentions};
 
-pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
+pub fn find(facts: &Facts<'_>) -> Vec<Warning> {
     let model = facts.model;
     let message = "both sides of this `/` are `int`, so the fraction is dropped before it is used: `1 / 2` is 0";
     let help = "make one side a `float`, as in `float(a) / b` or `a / 2.0`; write `int(a / b)` to keep it whole";
     let divisions = model.remarks.lost_fractions.iter();
-    let mut findings: Vec<_> = divisions.map(|&span| Finding::new(span, StateId::CHART, message, help)).collect();
-    if model.remarks.stored_quotients.is_empty() {
-        return findings;
-    }
-    let shares = shares_used_as_fractions(model);
+    let mut warnings: Vec<_> = divisions.map(|&span| Warning::new(span, StateId::CHART, message, help)).collect();
+    let shares = LazyCell::new(|| shares_used_as_fractions(model));
     for &(span, id) in model.remarks.stored_quotients.iter().filter(|stored| shares.contains(&stored.1)) {
         let var = &model.vars[id.index()];
         let help = format!("declare `{}` as a `float` and {help}", var.name.text);
-        let finding = Finding::new(span, StateId::CHART, message, help);
-        findings.push(finding.related(var.name.span, "this holds the result, which is later used as a fraction"));
+        let warning = Warning::new(span, StateId::CHART, message, help);
+        warnings.push(warning.related(var.name.span, "this holds the result, which is later used as a fraction"));
     }
-    findings
+    warnings
 }
 
 /// The variables that are given a part over a whole, and whose value comes to be used where a fraction would count.
@@ -41,18 +40,10 @@ fn shares_used_as_fractions(model: &Model) -> HashSet<VarId> {
     });
     let mut store = |var: VarId, value: &Expr| {
         carried(value, sources.entry(var).or_default());
-        if has_share(model, value, &moduli) {
-            shares.insert(var);
-        }
+        shares.extend(has_share(model, value, &moduli).then_some(var));
     };
     (0..).zip(&model.vars).for_each(|(id, var)| store(VarId(id), &var.initial));
-    let given = model.rules.iter().flat_map(Rule::targets).flat_map(|target| &target.args);
-    given.for_each(|(var, value)| store(*var, value));
-    model.each_stmt(&mut |stmt| {
-        if let Stmt::Assign(var, value) = stmt {
-            store(*var, value);
-        }
-    });
+    each_write(model, |var, value, _| store(var, value));
     let (mut pending, mut used) = (used_as_fractions(model), HashSet::default());
     while let Some(var) = pending.pop() {
         used.insert(var);
@@ -65,23 +56,18 @@ fn shares_used_as_fractions(model: &Model) -> HashSet<VarId> {
 /// counts hundreds if `xp` starts at zero, and `fuel / 100` is a share if `fuel` starts at 100. A divisor among
 /// the `moduli` gives a whole number on purpose, as in `at / width` beside `at % width`.
 fn has_share(model: &Model, value: &Expr, moduli: &HashSet<Expr>) -> bool {
-    let mut found = false;
-    value.each(&mut |part| {
-        let Expr::Chain(first, links) = part else { return };
+    mentions(value, |part| {
+        let Expr::Chain(first, links) = part else { return false };
         let most = match **first {
-            Expr::Input(input) => match &model.inputs[input.index()] {
-                Input { range: Some(range), .. } => range.high,
-                Input { initial, .. } => *initial,
-            },
+            Expr::Input(id) => model.inputs[id.index()].range.map_or(model.inputs[id.index()].initial, |it| it.high),
             Expr::Var(var) => model.vars[var.index()].initial.constant().unwrap_or(0),
             _ => 0,
         };
         let most = i32::from_word(most);
         let divisors = links.iter().filter(|link| link.0 == Op::IntDiv).flat_map(|link| &link.1);
         let mut divisors = divisors.filter(|divisor| !moduli.contains(divisor));
-        found |= divisors.any(|it| it.constant().is_none_or(|whole| (1..=i32::from_word(whole)).contains(&most)));
-    });
-    found
+        divisors.any(|it| it.constant().is_none_or(|whole| (1..=i32::from_word(whole)).contains(&most)))
+    })
 }
 
 fn used_as_fractions(model: &Model) -> Vec<VarId> {

@@ -1,70 +1,64 @@
-//! `locked-damage`: harm that is done in the block of a rule, and so is lost when a `lock` stops the rule's move.
+//! `locked-damage`: harm that is done in the block of a rule, and so is lost when a `lock` stops the rule's transition.
 
-use playchart_compiler::model::{Expr, Model, Rule, StateKind, Stmt};
+use foldhash::HashSet;
+use playchart_compiler::model::{Expr, Model, Rule, State, StateKind, Stmt};
 use playchart_core::observe::Signal;
 use playchart_core::ops::Op;
 use playchart_core::outline::{RuleId, StateId, VarId};
 
-use super::finding::{Finding, keyword};
-use super::witness::{Run, Suspicion, Witness, witnesses};
-use crate::structure::{Facts, mentions};
+use super::warning::{Warning, keyword};
+use super::witness::{Run, Suspicion, confirm};
+use crate::structure::{Facts, leaves, mentions};
 
 const MOST_LOCKS: usize = 8;
 
-pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
-    let (model, tree, vital) = (facts.model, &facts.tree, vital_variables(facts));
+pub fn find(facts: &Facts<'_>) -> Vec<Warning> {
+    let (model, tree, vital) = (facts.model, &facts.tree, vital_values(facts));
     let mut suspicions = Vec::new();
     for (id, rule) in facts.live_rules().filter(|(_, rule)| !rule.force && !rule.events().is_empty()) {
         let Some(var) = damaged_by(rule, &vital) else { continue };
         let left = tree.left_beside(rule);
         let holders = left.iter().flat_map(|states| tree.locks_in(states)).copied().take(MOST_LOCKS);
-        for holder in holders.filter(|&holder| facts.reach.entered[holder.index()] && !waits_in(facts, rule, holder)) {
-            let (places, values) = (vec![holder, rule.source], model.state(holder).lock.iter().collect());
-            suspicions.push(Suspicion { subject: (id, holder, var), places, rules: vec![id], values });
+        // A deferred event comes back when the lock has ended.
+        let defers = |state, event| model.state(state).defers.binary_search(event).is_ok();
+        let waits_in = |holder| rule.events().iter().all(|event| tree.outward(holder).any(|it| defers(it, event)));
+        for holder in holders.filter(|&holder| facts.reach.entered[holder.index()] && !waits_in(holder)) {
+            let judge = move |it: &Run<'_>| is_lost(model, it, id, holder).then(|| describe(model, rule, holder, var));
+            let suspicion = Suspicion::new(model, vec![holder, rule.source], &[id], judge);
+            suspicions.push(suspicion.reading(&model.state(holder).lock));
         }
     }
-    let describe = |Witness { subject: (id, holder, var), .. }: Witness<(RuleId, StateId, VarId), ()>| {
-        let (rule, state, var) = (model.rule(id), tree.name(holder), &model.vars[var.index()].name.text);
-        let event = &model.events[rule.events()[0].index()].name.text;
-        let message =
-            format!("while `{state}` is locked this rule is not taken at all, so `{event}` does not change `{var}`");
-        let help = format!(
-            "move the block to `also on {event} {{ ... }}`, which no lock stops, or write `force`; if it is a cost, ask for enough `{var}` in the guard"
-        );
-        let finding = Finding::at_rule(rule, message, help);
-        finding.related(keyword(model, holder, "lock"), "this stops the block along with the transition")
-    };
-    let judge = |&(id, holder, _): &_, run: &Run<'_>| is_lost(model, run, id, holder).then_some(());
-    witnesses(facts, model, suspicions, judge).into_iter().map(describe).collect()
+    confirm(facts, model, suspicions)
 }
 
-/// For each variable, whether a `force when` depends on it, or a `when` that leads to a state with no way out.
-fn vital_variables(facts: &Facts<'_>) -> Vec<bool> {
-    let (model, mut vital) = (facts.model, vec![false; facts.model.vars.len()]);
-    let is_end = |id| {
-        model.state(id).kind == StateKind::Final || model.state(id).rules.is_empty() && facts.tree.inside(id).is_empty()
-    };
-    for (_, rule) in facts.live_rules().filter(|(_, rule)| rule.is_polled()) {
-        let is_fatal = rule.force || rule.targets().iter().any(|target| is_end(target.state));
-        for condition in rule.condition.iter().filter(|_| is_fatal) {
-            condition.each(&mut |part| {
-                if let Expr::Var(var) = part {
-                    vital[var.index()] = true;
-                }
-            });
-        }
-    }
-    vital
+fn describe(model: &Model, rule: &Rule, holder: StateId, var: VarId) -> Warning {
+    let (state, var) = (&model.state(holder).name.text, &model.vars[var.index()].name.text);
+    let event = &model.events[rule.events()[0].index()].name.text;
+    let message =
+        format!("while `{state}` is locked this rule is not taken at all, so `{event}` does not change `{var}`");
+    let help = format!(
+        "move the block to `also on {event} {{ ... }}`, which no lock stops, or write `force`; if it is a cost, ask for enough `{var}` in the guard"
+    );
+    let label = "this stops the block along with the transition";
+    Warning::at_rule(rule, message, help).related(keyword(model, holder, "lock"), label)
+}
+
+/// What a `force when` reads, or a `when` that leads to a state with no way out.
+fn vital_values(facts: &Facts<'_>) -> HashSet<Expr> {
+    let is_end = |it: &State| it.kind == StateKind::Final || it.rules.is_empty() && it.children.is_empty();
+    let is_fatal = |rule: &Rule| rule.force || rule.targets().iter().any(|it| is_end(facts.model.state(it.state)));
+    let fatal = facts.live_rules().filter(|(_, rule)| rule.is_polled() && is_fatal(rule));
+    leaves(fatal.flat_map(|(_, rule)| &rule.condition)).into_iter().collect()
 }
 
 /// A variable from which a block subtracts a value of the event, or a vital one from which it subtracts anything. If the
-/// guard asks for enough of it, that is the cost of the move, and is rightly lost with it.
-fn damaged_by(rule: &Rule, vital: &[bool]) -> Option<VarId> {
+/// guard asks for enough of it, that is the cost of the transition, and is rightly lost with it.
+fn damaged_by(rule: &Rule, vital: &HashSet<Expr>) -> Option<VarId> {
     let mut damaged = None;
     let mut look = |stmt: &Stmt| {
         let Stmt::Assign(var, value) = stmt else { return };
         let itself = Expr::Var(*var);
-        let is_harm = vital[var.index()] || mentions(value, |part| matches!(part, Expr::EventValue(..)));
+        let is_harm = vital.contains(&itself) || mentions(value, |part| matches!(part, Expr::EventValue(..)));
         let is_cost = rule.condition.as_ref().is_some_and(|guard| asks_for_enough(guard, &itself));
         if is_harm && !is_cost && mentions(value, |part| subtracts_from(part, &itself)) {
             damaged.get_or_insert(*var);
@@ -92,13 +86,6 @@ fn asks_for_enough(guard: &Expr, var: &Expr) -> bool {
             _ => false,
         }
     })
-}
-
-/// Whether the events are deferred there, and so come back when the lock has ended.
-fn waits_in(facts: &Facts<'_>, rule: &Rule, holder: StateId) -> bool {
-    let defers =
-        |event| facts.tree.outward(holder).any(|state| facts.model.state(state).defers.binary_search(event).is_ok());
-    rule.events().iter().all(defers)
 }
 
 /// Whether the lock stopped the rule, and no later rule of its state or one around that stood in for it.

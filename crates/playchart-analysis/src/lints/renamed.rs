@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use playchart_compiler::model::{Model, Name};
 use playchart_core::outline::StateId;
 
-use super::finding::Finding;
+use super::warning::Warning;
 
 /// Something with a name and earlier names, in the state that declares it.
 type Named<'m> = (StateId, &'m Name, Vec<&'m str>);
@@ -13,9 +13,9 @@ fn named<'m>(state: StateId, name: &'m Name, was: &'m [impl AsRef<str>]) -> Name
     (state, name, was.iter().map(AsRef::as_ref).collect())
 }
 
-pub fn find(model: &Model) -> Vec<Finding> {
-    let (top, mut findings) = (StateId::CHART, Vec::new());
-    let mut check = |kind, all: Vec<Named<'_>>| findings.extend(clashes(kind, &all));
+pub fn find(model: &Model) -> Vec<Warning> {
+    let (top, mut warnings) = (StateId::CHART, Vec::new());
+    let mut check = |kind, all: Vec<Named<'_>>| warnings.extend(clashes(kind, &all));
     check("state", model.each_state().skip(1).map(|(id, it)| named(id, &it.name, &it.was)).collect());
     check("event", model.events.iter().map(|it| named(top, &it.name, &it.was)).collect());
     check("input", model.inputs.iter().map(|it| named(top, &it.name, &it.was)).collect());
@@ -28,13 +28,13 @@ pub fn find(model: &Model) -> Vec<Finding> {
     for vars in model.vars.chunk_by(|a, b| a.state == b.state) {
         check("variable", vars.iter().map(|it| named(it.state, &it.name, &it.was)).collect());
     }
-    findings
+    warnings
 }
 
 /// A name means what has it now, or else the first that had it.
-fn clashes(kind: &str, all: &[Named<'_>]) -> Vec<Finding> {
+fn clashes(kind: &str, all: &[Named<'_>]) -> Vec<Warning> {
     let mut owners: HashMap<_, _> = all.iter().map(|&(_, name, _)| (&*name.text, name)).collect();
-    let mut findings = Vec::new();
+    let mut warnings = Vec::new();
     for &(state, name, ref earlier) in all {
         for &was in earlier {
             let owner = *owners.entry(was).or_insert(name);
@@ -48,8 +48,8 @@ fn clashes(kind: &str, all: &[Named<'_>]) -> Vec<Finding> {
                 true => (format!("give the new `{was}` a name that no release has used"), "this has the name now"),
                 false => ("remove one of the two `was`".into(), "this claims the name first"),
             };
-            findings.push(Finding::new(name.span, state, message, help).related(owner.span, label));
+            warnings.push(Warning::new(name.span, state, message, help).related(owner.span, label));
         }
     }
-    findings
+    warnings
 }

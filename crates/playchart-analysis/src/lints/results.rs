@@ -4,16 +4,16 @@ use playchart_compiler::model::{Expr, Rule, Trigger};
 use playchart_core::outline::{RuleId, RunId, StateId};
 use playchart_core::{Type, Value};
 
-use super::finding::Finding;
-use crate::structure::{Facts, GameValues, Term};
-use crate::subject::task_of;
-use crate::values::{Partition, Values, example, kind_of, rank_of};
+use super::transitions::leaves;
+use super::warning::Warning;
+use crate::structure::{Facts, GameValues, Term, task_of};
+use crate::values::{Partition, Values, example, kind_of};
 
 /// How many results are tried, and how many rules are looked at for another way out.
 const MOST_TRIED: usize = 256;
 
-pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
-    let (model, mut findings) = (facts.model, Vec::new());
+pub fn find(facts: &Facts<'_>) -> Vec<Warning> {
+    let (model, mut warnings) = (facts.model, Vec::new());
     for (id, run) in (0..).map(RunId).zip(&model.runs).filter(|(_, run)| facts.reach.entered[run.state.index()]) {
         let Some(ty) = task_of(model, id).result else { continue };
         let rules: Vec<_> = facts.tree.rules_of(run.state).filter(|(_, rule)| awaits(rule, id)).collect();
@@ -25,10 +25,10 @@ pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
             let result = Value::from_word(ty, word);
             let message = format!("no rule takes the result {result} of `{task}`, so `{state}` then waits for ever");
             let help = format!("add `on {task}({result}) -> ...`, or `on {task} -> ...` last for every other result");
-            findings.push(Finding::new(run.span, run.state, message, help));
+            warnings.push(Warning::new(run.span, run.state, message, help));
         }
     }
-    findings
+    warnings
 }
 
 fn awaits(rule: &Rule, run: RunId) -> bool {
@@ -41,27 +41,18 @@ fn has_other_way_out(facts: &Facts<'_>, run: RunId) -> bool {
     let places = tree.outward(state).chain(tree.inside(state).map(StateId));
     places.flat_map(|place| tree.rules_of(place)).take(MOST_TRIED).any(|(id, rule)| {
         let is_near = rule.timer().is_some() || rule.is_polled() && model.contains(state, rule.source);
-        let leaves = rule.destinations().any(|to| tree.leaves(state, to));
-        facts.reach.rules[id.index()] && is_near && leaves && !awaits(rule, run)
+        facts.reach.rules[id.index()] && is_near && leaves(facts, rule, state) && !awaits(rule, run)
     })
 }
 
 /// A result for which every guard is false, whatever else it reads. One is tried on each side of each constant.
 fn unhandled(facts: &Facts<'_>, run: RunId, ty: Type, rules: &[(RuleId, &Rule)]) -> Option<u64> {
     let (model, kind, leaf) = (facts.model, kind_of(ty), Expr::TaskResult(ty, run));
-    let (range, mut cuts) = (GameValues::Declared.known(model, &leaf)?.ordered_hull()?, vec![rank_of(kind, 1)]);
-    for guard in rules.iter().flat_map(|(_, rule)| &rule.condition) {
-        guard.each(&mut |part| match *part {
-            Expr::Const(other, word) if other == ty => {
-                cuts.extend([0, 1].map(|up| rank_of(kind, word).saturating_add(up)))
-            }
-            _ => {}
-        });
-    }
-    let partition = Partition::new(kind, cuts);
-    let mut results =
-        partition.classes(range).filter_map(|class| Some(example(kind, class.overlap(range)?))).take(MOST_TRIED);
-    results.find(|&word| {
+    let (range, mut constants) = (GameValues::Declared.known(model, &leaf)?.ordered_hull()?, vec![0]);
+    let mut note = |part: &Expr| constants.extend(if let Expr::Const(_, word) = *part { Some(word) } else { None });
+    rules.iter().flat_map(|(_, rule)| &rule.condition).for_each(|guard| guard.each(&mut note));
+    let classes = Partition::around(kind, constants).split(range).into_iter().take(MOST_TRIED);
+    classes.map(|class| example(kind, class)).find(|&word| {
         let known = |part: &Expr| (*part == leaf).then(|| Values::only(kind, word));
         let domain = |term: &Term| Some(term.estimate(model, &known));
         !rules.iter().any(|&(id, _)| facts.logic.may_hold(&facts.tree, facts.applies(id), &domain))

@@ -4,10 +4,10 @@ use foldhash::HashSet;
 use playchart_compiler::model::Rule;
 use playchart_compiler::source::Span;
 
-use super::finding::{Finding, listed};
+use super::warning::{Warning, listed};
 use crate::structure::{Cause, Facts, events_of};
 
-pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
+pub fn find(facts: &Facts<'_>) -> Vec<Warning> {
     let rules = || facts.tree.each_rule().filter(|(_, rule)| facts.reach.entered[rule.source.index()]);
     // A rule of a sub-chart is of use if it is in any copy.
     let mut of_use = HashSet::default();
@@ -16,7 +16,7 @@ pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
         let free = events_of(rule).filter(|event| shadows.binary_search_by_key(event, |shadow| shadow.0).is_err());
         of_use.extend(free.map(|event| (rule.span, event)));
     }
-    let mut findings = Vec::new();
+    let mut warnings = Vec::new();
     for (id, rule) in rules() {
         let shadows = facts.shadows[id.index()].iter().filter(|shadow| !of_use.contains(&(rule.span, shadow.0)));
         let shadows: Vec<_> = shadows.collect();
@@ -27,10 +27,10 @@ pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
         let events = listed(events.map(|event| format!("`{}`", facts.model.events[event.index()].name.text)), 3);
         let scope = if shadows.len() < rule.events().len() { format!(" for {events}") } else { String::new() };
         let (why, help, related) = explain(facts, rule, cause);
-        let finding = Finding::at_rule(rule, format!("this rule is never taken{scope}, because {why}"), help);
-        findings.push(Finding { related, ..finding });
+        let warning = Warning::at_rule(rule, format!("this rule is never taken{scope}, because {why}"), help);
+        warnings.push(Warning { related, ..warning });
     }
-    findings
+    warnings
 }
 
 type Related = Option<(Span, &'static str)>;

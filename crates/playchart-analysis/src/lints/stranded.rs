@@ -6,25 +6,24 @@ use playchart_compiler::model::{Move, Rule};
 use playchart_core::observe::Signal;
 use playchart_core::outline::{RuleId, StateId};
 
-use super::discarded::{has_common_event, required_state, sibling_around};
-use super::finding::Finding;
-use super::witness::{Run, Suspicion, Witness, witnesses};
+use super::transitions::{enters, shares_event, sibling_around};
+use super::warning::Warning;
+use super::witness::{Run, Suspicion, confirm, first_step};
 use crate::structure::Facts;
 
-/// How many of the states beside a pushed state's parent are looked at, and how many of those are played.
+/// How many states or rules around a pushed state are looked at, and how many of those states are played.
 const MOST_LOOKED_AT: usize = 256;
 const MOST_PLAYED: usize = 16;
-const MOST_RULES: usize = 256;
 
-pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
+pub fn find(facts: &Facts<'_>) -> Vec<Warning> {
     let (tree, pops) = (&facts.tree, lone_pops(facts));
-    let (mut suspicions, mut findings) = (Vec::new(), Vec::new());
-    let strand = |finding: Finding, state| finding.related(pops[&state].span, "this is then never possible");
+    let (mut suspicions, mut warnings) = (Vec::new(), Vec::new());
+    let strand = |warning: Warning, state| warning.related(pops[&state].span, "this is then never possible");
     for &state in pops.keys().filter(|state| facts.reach.is_initial[state.index()]) {
         let (name, parent) = (tree.name(state), tree.name(tree.parent(state)));
         let message = format!("`{parent}` can start in `{name}`, with nothing suspended, so its `pop` cannot leave it");
         let help = "start in another state with `initial`, or add a rule with a target after the `pop`, for that case";
-        findings.push(strand(Finding::new(facts.model.state(state).name.span, state, message, help), state));
+        warnings.push(strand(Warning::new(facts.model.state(state).name.span, state, message, help), state));
     }
     let is_on_a_stack = facts.model.pushed_states();
     for (id, rule) in facts.live_rules().filter(|_| !pops.is_empty()) {
@@ -37,38 +36,37 @@ pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
             Some(Move::PopTo(_)) => continue,
             Some(Move::Pop(_) | Move::Best(..) | Move::Go(..)) | None => None,
         };
-        if let Some(state) = plainly_entered(facts, rule, pushed).find(|state| pops.contains_key(state)) {
+        // A state that restarts keeps its stack, unless its parent restarts too.
+        let way = rule.targets().iter().flat_map(|target| tree.way_to(rule, target.state));
+        let mut plain = way.filter(|&state| Some(state) != pushed && pops.contains_key(&state));
+        if let Some(state) = plain.find(|&state| enters(facts, rule, state, tree.parent(state))) {
             let name = tree.name(state);
             let message = format!("this enters `{name}` with nothing suspended, so its `pop` cannot leave it");
             let help =
                 format!("enter it with `-> push {name}`, or add a rule with a target after the `pop`, for this case");
-            findings.push(strand(Finding::at_rule(rule, message, help), state));
+            warnings.push(strand(Warning::at_rule(rule, message, help), state));
         } else if let Some(state) = pushed.filter(|state| pops.contains_key(state)) {
-            suspicions.extend(places_outside_parent(facts, id, state).into_iter().map(|place| {
-                let (places, rules) = (vec![place, rule.source], vec![id]);
-                Suspicion { subject: (id, state, place), places, rules, values: Vec::new() }
-            }));
+            for place in places_outside_parent(facts, id, state) {
+                let signals = [Signal::Exit(place), Signal::Enter(tree.parent(state))];
+                let strands = move |after: &[_]| signals.iter().all(|signal| first_step(after).contains(signal));
+                let warning = strand(describe_push(facts, rule, state, place), state);
+                let judge = move |run: &Run<'_>| run.after(id).any(strands).then(|| warning.clone());
+                suspicions.push(Suspicion::new(facts.model, vec![place, rule.source], &[id], judge));
+            }
         }
     }
-    let judge = |&(id, state, place): &_, run: &Run<'_>| {
-        let is_stranding = |signals: &[Signal]| {
-            let step = signals.iter().skip_while(|signal| matches!(signal, Signal::Taken(_)));
-            let step: Vec<_> = step.take_while(|signal| !matches!(signal, Signal::Taken(_))).collect();
-            step.contains(&&Signal::Exit(place)) && step.contains(&&Signal::Enter(tree.parent(state)))
-        };
-        run.after(id).any(is_stranding).then_some(())
-    };
-    for Witness { subject: (id, state, place), .. } in witnesses(facts, facts.model, suspicions, judge) {
-        let [name, parent, place] = [state, tree.parent(state), place].map(|state| tree.name(state));
-        let message = format!(
-            "in `{place}` this push suspends nothing, since `{parent}` is not active, so `pop` cannot leave `{name}`"
-        );
-        let help = format!(
-            "write the rule inside `{parent}`, guard it with `active({parent})`, or move `{name}` out beside `{place}`"
-        );
-        findings.push(strand(Finding::at_rule(facts.model.rule(id), message, help), state));
-    }
-    findings
+    [warnings, confirm(facts, facts.model, suspicions)].concat()
+}
+
+fn describe_push(facts: &Facts<'_>, rule: &Rule, state: StateId, place: StateId) -> Warning {
+    let [name, parent, place] = [state, facts.tree.parent(state), place].map(|state| facts.tree.name(state));
+    let message = format!(
+        "in `{place}` this push suspends nothing, since `{parent}` is not active, so `pop` cannot leave `{name}`"
+    );
+    let help = format!(
+        "write the rule inside `{parent}`, guard it with `active({parent})`, or move `{name}` out beside `{place}`"
+    );
+    Warning::at_rule(rule, message, help)
 }
 
 /// For each state with no rule that stands in for its `pop`s, the first of them.
@@ -82,25 +80,14 @@ fn lone_pops<'m>(facts: &Facts<'m>) -> BTreeMap<StateId, &'m Rule> {
     let has_fallback = |state: StateId, pop: &Rule| {
         // An outer timer or `when` has its own reasons, but an outer rule for the same event is there for this case.
         let around = facts.tree.outward(pop.source).take_while(|&around| around >= state || !pop.is_polled());
-        around.flat_map(|around| facts.tree.rules_of(around)).take(MOST_RULES).any(|(id, rule)| {
+        around.flat_map(|around| facts.tree.rules_of(around)).take(MOST_LOOKED_AT).any(|(id, rule)| {
             let leaves = rule.destinations().any(|to| facts.tree.exclusive(to, state));
-            let is_alike = has_common_event(rule, pop) || (rule.is_polled() && pop.is_polled());
+            let is_alike = shares_event(rule, &[pop]) || (rule.is_polled() && pop.is_polled());
             facts.reach.rules[id.index()] && leaves && is_alike
         })
     };
     pops.retain(|&state, pops| !pops.iter().any(|pop| has_fallback(state, pop)));
     pops.into_iter().map(|(state, pops)| (state, pops[0])).collect()
-}
-
-/// The states that a rule enters from elsewhere, other than by pushing them.
-fn plainly_entered(facts: &Facts<'_>, rule: &Rule, pushed: Option<StateId>) -> impl Iterator<Item = StateId> {
-    let within = rule.condition.as_ref().and_then(required_state).unwrap_or(rule.source);
-    let way = rule.targets().iter().flat_map(|target| facts.tree.way_to(rule, target.state));
-    // A state that restarts keeps its stack, unless its parent restarts too.
-    let restarts_parent =
-        move |state| rule.scores().is_empty() && rule.destinations().any(|to| facts.tree.inside(to).contains(&state));
-    let was_there = move |state| facts.tree.implies(rule.source, state) || facts.tree.implies(within, state);
-    way.filter(move |&state| Some(state) != pushed && (!was_there(state) || restarts_parent(state.0)))
 }
 
 /// Some states in which a push may be taken although the parent of its target is not active.
@@ -113,8 +100,6 @@ fn places_outside_parent(facts: &Facts<'_>, id: RuleId, state: StateId) -> Vec<S
     let others = outermost.into_iter().flat_map(|it| tree.inside(tree.parent(it))).map(StateId);
     let others = others.filter(|&other| !facts.model.contains(parent, other)).take(MOST_LOOKED_AT);
     let leaves = others.filter(|&other| facts.reach.entered[other.index()] && tree.inside(other).is_empty());
-    let places = leaves.filter(|&other| {
-        tree.exclusive(other, parent) && !tree.finishes(other) && facts.may_hold(other, facts.applies(id))
-    });
-    places.take(MOST_PLAYED).collect()
+    let places = leaves.filter(|&other| tree.exclusive(other, parent) && !tree.finishes(other));
+    places.filter(|&place| facts.may_hold(place, facts.applies(id))).take(MOST_PLAYED).collect()
 }

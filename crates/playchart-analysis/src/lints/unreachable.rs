@@ -7,10 +7,10 @@ use playchart_compiler::model::{Expr, Initial, Rule};
 use playchart_compiler::source::Span;
 use playchart_core::outline::StateId;
 
-use super::finding::{Finding, keyword};
+use super::warning::{Warning, keyword};
 use crate::structure::{Facts, known_from_tree};
 
-pub fn states(facts: &Facts<'_>) -> Vec<Finding> {
+pub fn states(facts: &Facts<'_>) -> Vec<Warning> {
     let (model, tree, entered) = (facts.model, &facts.tree, &facts.reach.entered);
     let reached = reached_states(facts);
     let mut ways_in = HashMap::<StateId, &Rule>::default();
@@ -20,34 +20,28 @@ pub fn states(facts: &Facts<'_>) -> Vec<Finding> {
             way.for_each(|state| _ = ways_in.entry(state).or_insert(rule));
         }
     }
-    let mut scored = HashSet::default();
-    for state in &model.states {
-        if let Initial::Best(_, scores) | Initial::Random(scores) = &state.initial {
-            scored.extend(scores.iter().map(|score| score.0));
-        }
-    }
     let outermost = model.each_state().filter(|(_, state)| entered[state.parent.index()]);
     let unreached = outermost.filter(|(_, state)| !reached.contains(&state.name.span));
-    let finding = |id: StateId| {
+    let warning = |id: StateId| {
         let (name, span, parent) = (tree.name(id), model.state(id).name.span, tree.parent(id));
         let message = format!("no play can enter `{name}`, so nothing in it ever runs");
         let remedy = |first: &str| format!("{first}, or remove it; if only the game's `goto` leads here, allow this");
-        match ways_in.get(&id) {
-            Some(rule) => {
+        match (ways_in.get(&id), &model.state(parent).initial) {
+            (Some(rule), _) => {
                 let label = match entered[rule.source.index()] {
                     true => "this leads there, but is never taken",
                     false => "this leads there, but from a state that is never entered",
                 };
-                Finding::new(span, id, message, remedy("open a way to it")).related(rule.span, label)
+                Warning::new(span, id, message, remedy("open a way to it")).related(rule.span, label)
             }
-            None if scored.contains(&id) => {
-                let finding = Finding::new(span, id, message, remedy("give it a score or a weight that can win"));
-                finding.related(keyword(facts.model, parent, "initial"), "this never picks it")
+            (None, Initial::Best(_, scores) | Initial::Random(scores)) if scores.iter().any(|it| it.0 == id) => {
+                let warning = Warning::new(span, id, message, remedy("give it a score or a weight that can win"));
+                warning.related(keyword(facts.model, parent, "initial"), "this never picks it")
             }
-            None => Finding::new(span, id, message, remedy(&format!("add a rule with `-> {name}`"))),
+            (None, _) => Warning::new(span, id, message, remedy(&format!("add a rule with `-> {name}`"))),
         }
     };
-    unreached.map(|(id, _)| finding(id)).collect()
+    unreached.map(|(id, _)| warning(id)).collect()
 }
 
 fn reached_states(facts: &Facts<'_>) -> HashSet<Span> {
@@ -55,20 +49,16 @@ fn reached_states(facts: &Facts<'_>) -> HashSet<Span> {
     states.filter(|state| *state.1).map(|state| state.0.name.span).collect()
 }
 
-pub fn rules(facts: &Facts<'_>) -> Vec<Finding> {
+pub fn rules(facts: &Facts<'_>) -> Vec<Warning> {
     let (model, reached) = (facts.model, reached_states(facts));
     let taken: HashSet<_> = facts.live_rules().map(|(_, rule)| rule.span).collect();
-    let mut findings = Vec::new();
+    let mut warnings = Vec::new();
     for (id, rule) in facts.tree.each_rule().filter(|(_, rule)| !taken.contains(&rule.span)) {
-        let Some(condition) = rule.condition.as_ref().filter(|_| facts.reach.entered[rule.source.index()]) else {
-            continue;
-        };
+        let Some(condition) = &rule.condition else { continue };
         // The warning for an unreachable target points to the rule already.
         let is_reported = rule.targets().iter().any(|target| !reached.contains(&model.state(target.state).name.span));
-        if is_reported
-            || has_switch(condition)
-            || facts.may_hold(rule.source, [facts.readiness.guards[id.index()]].into_iter())
-        {
+        let may_hold = || facts.may_hold(rule.source, [facts.readiness.guards[id.index()]].into_iter());
+        if is_reported || !facts.reach.entered[rule.source.index()] || has_switch(condition) || may_hold() {
             continue;
         }
         let mut why = "check its comparisons, and that something gives its variables the values it needs";
@@ -82,9 +72,9 @@ pub fn rules(facts: &Facts<'_>) -> Vec<Finding> {
             _ => {}
         });
         let message = "this rule is never taken, because its condition is never true";
-        findings.push(Finding::at_rule(rule, message, format!("correct the condition, or remove the rule: {why}")));
+        warnings.push(Warning::at_rule(rule, message, format!("correct the condition, or remove the rule: {why}")));
     }
-    findings
+    warnings
 }
 
 /// Whether a constant such as `DEBUG` has a say in a condition. Then it is false by design.

@@ -4,10 +4,10 @@ use foldhash::HashSet;
 use playchart_compiler::model::{Expr, Model, Name, Rule, Stmt, Var};
 use playchart_core::outline::StateId;
 
-use super::finding::Finding;
-use crate::structure::raised_events;
+use super::warning::Warning;
+use crate::structure::{each_write, raised_events};
 
-pub fn find(model: &Model) -> Vec<Finding> {
+pub fn find(model: &Model) -> Vec<Warning> {
     let [mut heard, mut called, mut read] =
         [model.events.len(), model.functions.len(), model.inputs.len()].map(|count| vec![false; count]);
     // The game can read a variable, so one that is only written is of use unless it is private.
@@ -28,20 +28,19 @@ pub fn find(model: &Model) -> Vec<Finding> {
             part.shared().is_none_or(|(address, _)| seen.insert(address))
         });
     }
-    let mut write = |var: &Var| touched.extend((!var.is_private).then_some(var.name.span));
-    model.each_stmt(&mut |stmt| match stmt {
-        Stmt::Act(action, _) => called[action.index()] = true,
-        Stmt::Assign(var, _) => write(&model.vars[var.index()]),
-        _ => {}
+    let public = |var: &Var| (!var.is_private).then_some(var.name.span);
+    each_write(model, |var, _, _| touched.extend(public(&model.vars[var.index()])));
+    model.each_stmt(&mut |stmt| {
+        if let Stmt::Act(action, _) = stmt {
+            called[action.index()] = true;
+        }
     });
-    let given = model.rules.iter().flat_map(Rule::targets).flat_map(|target| &target.args);
-    given.for_each(|(var, _)| write(&model.vars[var.index()]));
     model.rules.iter().flat_map(Rule::events).for_each(|event| heard[event.index()] = true);
 
-    let mut findings = Vec::new();
+    let mut warnings = Vec::new();
     let mut add = |name: &Name, state, message: &str, help: &str| {
         let [message, help] = [message, help].map(|text| text.replace("NAME", &name.text));
-        findings.push(Finding::new(name.span, state, message, help));
+        warnings.push(Warning::new(name.span, state, message, help));
     };
     let top = StateId::CHART;
     for ((event, is_heard), is_raised) in model.events.iter().zip(heard).zip(raised_events(model)) {
@@ -72,22 +71,17 @@ pub fn find(model: &Model) -> Vec<Finding> {
         add(&input.name, top, message, "test it in a `when` or a guard, or remove it");
     }
     for var in model.vars.iter().filter(|var| !touched.contains(&var.name.span)) {
-        let message = match var.is_private {
-            true => "nothing reads the private variable `NAME`, but every machine must hold it",
-            false => "nothing reads or writes the variable `NAME`, but every machine must hold it",
-        };
-        add(&var.name, var.state, message, "use it, or remove it");
+        let what = if var.is_private { "reads the private" } else { "reads or writes the" };
+        let message = format!("nothing {what} variable `NAME`, but every machine must hold it");
+        add(&var.name, var.state, &message, "use it, or remove it");
     }
-    for constant in &model.remarks.unread_constants {
-        let message = "nothing reads the constant `NAME`, so tuning it does nothing";
-        add(constant, top, message, "write it where its value is meant, or remove it");
-    }
-    for named in &model.remarks.unread_lets {
-        add(named, top, "nothing reads the `let` `NAME`", "write it where its value is meant, or remove it");
-    }
-    for chart in &model.remarks.unplaced_charts {
+    let (remarks, help) = (&model.remarks, "write it where its value is meant, or remove it");
+    let message = "nothing reads the constant `NAME`, so tuning it does nothing";
+    remarks.unread_constants.iter().for_each(|name| add(name, top, message, help));
+    remarks.unread_lets.iter().for_each(|name| add(name, top, "nothing reads the `let` `NAME`", help));
+    for chart in &remarks.unplaced_charts {
         let message = "no state holds the chart `NAME`, so this `use` adds nothing";
         add(chart, top, message, "place it with `state Name = NAME;`, or remove the line");
     }
-    findings
+    warnings
 }

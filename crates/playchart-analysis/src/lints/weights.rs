@@ -1,18 +1,18 @@
 //! `zero-weights`: an `initial random` that can find no weight above zero.
 
 use playchart_compiler::model::{Bounds, Expr, Initial, Model};
-use playchart_core::outline::{RuleId, StateId};
+use playchart_core::outline::RuleId;
 use playchart_core::plan::Kind;
 use playchart_core::{Type, Word};
 
-use super::finding::{Finding, keyword};
-use super::witness::{Run, Suspicion, Witness, witnesses};
+use super::warning::{Warning, keyword};
+use super::witness::{Run, Suspicion, confirm};
 use crate::structure::{ByState, Facts, estimate};
 use crate::values::{kind_of, rank_of};
 
 const MOST_WAYS_IN: usize = 8;
 
-pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
+pub fn find(facts: &Facts<'_>) -> Vec<Warning> {
     let (model, mut suspicions) = (facts.model, Vec::new());
     let targets = facts.live_rules().flat_map(|(id, rule)| rule.targets().iter().map(move |it| (it.state, id)));
     let ways_in: ByState<RuleId> = targets.collect();
@@ -20,7 +20,7 @@ pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
         let weights = estimate(model, weight, &|leaf| facts.reach.known(model, leaf)).ordered_hull();
         weights.is_some_and(|weights| weights.low <= rank_of(Kind::Float, 0))
     };
-    for (id, state) in model.each_state().filter(|(id, _)| facts.reach.draws[id.index()]) {
+    for (id, state) in model.each_state().filter(|(id, _)| facts.reach.entered[id.index()]) {
         let Initial::Random(weights) = &state.initial else { continue };
         if !weights.iter().all(|weight| may_be_zero(&weight.1)) {
             continue;
@@ -30,22 +30,17 @@ pub fn find(facts: &Facts<'_>) -> Vec<Finding> {
         if ways.is_empty() || facts.reach.is_initial[id.index()] {
             ways = vec![(id, Vec::new())];
         }
-        suspicions.extend(ways.into_iter().map(|(place, rules)| {
-            let values = weights.iter().map(|weight| &weight.1).collect();
-            Suspicion { subject: (id, weights[0].0), places: vec![place], rules, values }
-        }));
+        let judge = move |run: &Run<'_>| {
+            run.space.last_run().zero_weights.iter().find(|&&state| state == id)?;
+            let (case, first) = (run.case(), facts.tree.name(weights[0].0));
+            let message = format!("no weight is above zero{case}, and then `{first}` is entered every time");
+            let help = "add a child with a small constant weight for that case, or a floor such as `max(weight, 0.01)`";
+            Some(Warning::new(keyword(model, id, "initial"), id, message, help))
+        };
+        let suspicion = |(place, rules): (_, Vec<_>)| Suspicion::new(model, vec![place], &rules, judge);
+        suspicions.extend(ways.into_iter().map(|way| suspicion(way).reading(weights.iter().map(|weight| &weight.1))));
     }
-    if suspicions.is_empty() {
-        return Vec::new();
-    }
-    let describe = |Witness { subject: (id, first), case, .. }: Witness<(StateId, StateId), ()>| {
-        let first = facts.tree.name(first);
-        let message = format!("no weight is above zero{case}, and then `{first}` is entered every time");
-        let help = "add a child with a small constant weight for that case, or a floor such as `max(weight, 0.01)`";
-        Finding::new(keyword(model, id, "initial"), id, message, help)
-    };
-    let judge = |(id, _): &_, run: &Run<'_>| run.zero_weights.contains(id).then_some(());
-    witnesses(facts, &without_negatives(model.clone()), suspicions, judge).into_iter().map(describe).collect()
+    if suspicions.is_empty() { Vec::new() } else { confirm(facts, &without_negatives(model.clone()), suspicions) }
 }
 
 /// Gives a range from zero up to each number from the game that has none, unless it starts below zero.

@@ -47,6 +47,10 @@ impl Budget {
         self.started.elapsed()
     }
 
+    pub fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.limits.time)
+    }
+
     pub fn has_time(&self) -> bool {
         self.elapsed() < self.limits.time
     }
@@ -59,10 +63,6 @@ impl Budget {
             (Stop::Memory, self.bytes_elsewhere + bytes > self.limits.memory),
         ];
         reached.into_iter().find(|limit| limit.1).map(|limit| limit.0)
-    }
-
-    pub fn allows(&self, bytes: usize) -> bool {
-        self.stop(bytes).is_none()
     }
 
     /// Counts a new snapshot, which has these variables.

@@ -4,22 +4,22 @@ use std::ops::Range;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::budget::Budget;
-use crate::space::{Fork, StateSpace};
+use crate::space::{Caveat, Fork, StateSpace};
 
 /// Where a run leads that has finished or ended in a fault.
 const NOWHERE: u32 = u32::MAX;
+const BYTES_FOR_A_NODE: usize = 96;
 
 /// What has happened in a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Label {
-    /// The promises that were true at some moment.
-    met: Vec<usize>,
-    /// Those that are false at its end, with their state active.
-    pub unmet: Vec<usize>,
-    progressing: Vec<usize>,
-    pub caveat: u32,
+    /// The promises that were true at some moment, and those that are false at its end with their state active.
+    pub findings: SmallVec<[(usize, bool); 2]>,
+    progressing: SmallVec<[usize; 4]>,
+    pub caveat: Option<Caveat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,55 +38,29 @@ enum Item {
     Guess(u32),
 }
 
-#[derive(Clone, Default)]
-struct Node {
-    items: Range<usize>,
-    /// Whether every run from it is there.
-    is_whole: bool,
-}
-
 #[derive(Default)]
 pub struct Graph {
-    nodes: Vec<Node>,
+    /// For each snapshot: where its items are, and whether every run from it is there.
+    nodes: Vec<(Range<usize>, bool)>,
     items: Vec<Item>,
     labels: IndexSet<Label, FixedState>,
     /// Those of the snapshot in hand.
     open: Vec<Item>,
-    label: Label,
 }
 
 /// For each snapshot, those that lead to it.
-pub struct Sources {
-    starts: Vec<usize>,
-    all: Vec<u32>,
-}
-
-impl Sources {
-    fn of(&self, node: u32) -> &[u32] {
-        &self.all[self.starts[node as usize]..self.starts[node as usize + 1]]
-    }
-
-    fn len(&self) -> u32 {
-        self.starts.len() as u32 - 1
-    }
-}
+pub type Sources = Vec<SmallVec<[u32; 4]>>;
 
 impl Graph {
     /// With room for its tables to grow, and for its [`Sources`].
     pub fn bytes(&self) -> usize {
-        self.items.len() * (2 * size_of::<Item>() + size_of::<u32>()) + self.nodes.len() * 3 * size_of::<Node>()
+        self.items.len() * (2 * size_of::<Item>() + size_of::<u64>()) + self.nodes.len() * BYTES_FOR_A_NODE
     }
 
-    pub fn add_edge(&mut self, to: Option<u32>, caveat: u32, space: &StateSpace) {
-        let label = &mut self.label;
-        label.met.clear();
-        label.unmet.clear();
-        for finding in &space.oracle.findings.list {
-            if finding.is_true { &mut label.met } else { &mut label.unmet }.push(finding.promise);
-        }
-        label.progressing.clone_from(&space.progressing);
-        label.caveat = caveat;
-        let label = self.labels.get_index_of(label).unwrap_or_else(|| self.labels.insert_full(label.clone()).0);
+    pub fn add_edge(&mut self, to: Option<u32>, space: &StateSpace) {
+        let findings = space.harness.monitor.findings.iter().map(|it| (it.promise, it.is_true)).collect();
+        let label = Label { findings, progressing: space.progress.measures[..].into(), caveat: space.caveat() };
+        let label = self.labels.insert_full(label).0;
         self.open.push(Item::Run(Edge { to: to.unwrap_or(NOWHERE), label: label as u32 }));
     }
 
@@ -101,17 +75,13 @@ impl Graph {
             self.open.sort_unstable();
             self.open.dedup();
         }
-        self.nodes.resize(self.nodes.len().max(node as usize + 1), Node::default());
-        self.nodes[node as usize] = Node { items: self.items.len()..self.items.len() + self.open.len(), is_whole };
+        self.nodes.resize(self.nodes.len().max(node as usize + 1), (0..0, false));
+        self.nodes[node as usize] = (self.items.len()..self.items.len() + self.open.len(), is_whole);
         self.items.append(&mut self.open);
     }
 
-    pub fn is_whole(&self, node: u32) -> bool {
-        self.nodes.get(node as usize).is_some_and(|node| node.is_whole)
-    }
-
     fn items(&self, node: u32) -> &[Item] {
-        self.nodes.get(node as usize).map_or(&[], |node| &self.items[node.items.clone()])
+        self.nodes.get(node as usize).map_or(&[], |node| &self.items[node.0.clone()])
     }
 
     /// Those that lead somewhere.
@@ -123,37 +93,22 @@ impl Graph {
     }
 
     pub fn sources(&self, nodes: usize) -> Sources {
-        let each =
-            || (0..nodes as u32).flat_map(|from| self.edges(from).map(move |(edge, _)| (from, edge.to as usize)));
-        let mut starts = vec![0; nodes + 1];
-        each().for_each(|(_, to)| starts[to] += 1);
-        (1..=nodes).for_each(|at| starts[at] += starts[at - 1]);
-        let mut all = vec![0; starts[nodes]];
-        for (from, to) in each() {
-            starts[to] -= 1;
-            all[starts[to]] = from;
+        let mut sources = vec![SmallVec::new(); nodes];
+        for from in 0..nodes as u32 {
+            self.edges(from).for_each(|(edge, _)| sources[edge.to as usize].push(from));
         }
-        Sources { starts, all }
-    }
-
-    fn labels_where(&self, holds: impl Fn(&Label) -> bool) -> Vec<bool> {
-        self.labels.iter().map(holds).collect()
+        sources.iter_mut().for_each(SmallVec::dedup);
+        sources
     }
 
     /// The snapshots from which some run might meet a promise. Those that `is_dead` names are known not to.
     pub fn may_reach(&self, promise: usize, sources: &Sources, is_dead: &[bool]) -> Vec<bool> {
-        let meets = self.labels_where(|label| label.met.contains(&promise));
-        let may_meet = |&node: &u32| {
-            !self.is_whole(node)
-                || self.items(node).iter().any(|it| matches!(it, Item::Run(edge) if meets[edge.label as usize]))
-        };
-        let (mut reaches, mut pending) =
-            (vec![false; is_dead.len()], Vec::from_iter((0..sources.len()).filter(may_meet)));
-        while let Some(node) = pending.pop() {
-            if !is_dead[node as usize] && !std::mem::replace(&mut reaches[node as usize], true) {
-                pending.extend(sources.of(node).iter().filter(|&&source| !reaches[source as usize]));
-            }
-        }
+        let is_met = |label: u32| self.labels[label as usize].findings.contains(&(promise, true));
+        let meets = |item: &Item| matches!(item, Item::Run(edge) if is_met(edge.label));
+        let is_whole = |node: u32| self.nodes.get(node as usize).is_some_and(|node| node.1);
+        let first = (0..sources.len() as u32).filter(|&node| !is_whole(node) || self.items(node).iter().any(meets));
+        let mut reaches = vec![false; sources.len()];
+        spread(sources, first.collect(), &mut reaches, |node, _| !is_dead[node as usize]);
         reaches
     }
 
@@ -164,76 +119,58 @@ impl Graph {
     /// player can keep one clock running in it for as long as no run leads to a snapshot that counts already. The same
     /// goes for an abstract `int` that a player can keep rising or falling.
     pub fn surely_reach(&self, promise: usize, sources: &Sources, budget: &Budget) -> Vec<bool> {
-        let meets = self.labels_where(|label| label.met.contains(&promise));
-        let mut game =
-            Game { graph: self, sources, meets, sure: vec![false; sources.len() as usize], stack: Vec::new() };
-        game.spread((0..sources.len()).collect());
+        let (nodes, mut sure) = (0..sources.len() as u32, vec![false; sources.len()]);
+        let meets = Vec::from_iter(self.labels.iter().map(|label| label.findings.contains(&(promise, true))));
+        let leads_into = |edge: Edge, set: &[bool]| set.get(edge.to as usize) == Some(&true);
+        let wins = |edge: Edge, sure: &[bool]| meets[edge.label as usize] || leads_into(edge, sure);
+        let can_win = |node, sure: &[bool]| budget.has_time() && self.can_force(node, |edge| wins(edge, sure));
+        spread(sources, nodes.clone().collect(), &mut sure, can_win);
         let clocks: IndexSet<_, FixedState> = self.labels.iter().flat_map(|label| &label.progressing).collect();
-        loop {
-            let mut has_grown = false;
-            for &clock in clocks.iter().take_while(|_| budget.has_time()) {
-                has_grown |= game.wait_for(&self.labels_where(|label| label.progressing.contains(clock)));
-            }
-            if !has_grown {
-                return game.sure;
+        // How many clocks in a row have added nothing.
+        let mut in_vain = 0;
+        for &clock in clocks.iter().cycle() {
+            let runs = Vec::from_iter(self.labels.iter().map(|label| label.progressing.contains(clock)));
+            let can_wait = |node| !sure[node as usize] && self.edges(node).any(|(edge, _)| runs[edge.label as usize]);
+            let mut members = Vec::from_iter(nodes.clone().filter(|&node| can_wait(node)));
+            // The largest set in which a player can keep this clock running is what remains when all others are out.
+            let mut is_out = vec![true; sources.len()];
+            members.iter().for_each(|&node| is_out[node as usize] = false);
+            spread(sources, members.clone(), &mut is_out, |node, is_out| {
+                let waits = |edge: Edge| runs[edge.label as usize] && edge.to != NOWHERE && !leads_into(edge, is_out);
+                !budget.has_time() || !self.can_force(node, |edge| wins(edge, &sure) || waits(edge))
+            });
+            members.retain(|&node| !is_out[node as usize]);
+            in_vain = if members.is_empty() { in_vain + 1 } else { 0 };
+            spread(sources, members, &mut sure, |node, sure| !is_out[node as usize] || can_win(node, sure));
+            if in_vain == clocks.len() || !budget.has_time() {
+                break;
             }
         }
+        sure
     }
-}
 
-struct Game<'a> {
-    graph: &'a Graph,
-    sources: &'a Sources,
-    /// For each label.
-    meets: Vec<bool>,
-    sure: Vec<bool>,
-    stack: Vec<bool>,
-}
-
-impl Game<'_> {
-    /// Whether a player can make sure of a run that meets the promise, leads to a sure snapshot, or is `also_good`.
-    fn can_force(&mut self, node: u32, also_good: impl Fn(Edge) -> bool) -> bool {
-        self.stack.clear();
-        for &item in self.graph.items(node) {
-            let mut ways =
-                |count: u32, wanted| self.stack.drain(self.stack.len() - count as usize..).any(|way| way == wanted);
+    /// Whether a player can make sure of a run that `is_good`.
+    fn can_force(&self, node: u32, is_good: impl Fn(Edge) -> bool) -> bool {
+        let mut stack = SmallVec::<[bool; 64]>::new();
+        for &item in self.items(node) {
+            let mut ways = |count: u32, wanted| stack.drain(stack.len() - count as usize..).any(|way| way == wanted);
             let is_good = match item {
-                Item::Run(edge) if self.meets[edge.label as usize] => true,
-                Item::Run(edge) => edge.to != NOWHERE && (self.sure[edge.to as usize] || also_good(edge)),
+                Item::Run(edge) => is_good(edge),
                 Item::Choice(count) => ways(count, true),
                 Item::Guess(count) => !ways(count, false),
             };
-            self.stack.push(is_good);
+            stack.push(is_good);
         }
-        self.stack.contains(&true)
+        stack.contains(&true)
     }
+}
 
-    fn spread(&mut self, mut pending: Vec<u32>) {
-        while let Some(node) = pending.pop() {
-            if !self.sure[node as usize] && self.can_force(node, |_| false) {
-                self.sure[node as usize] = true;
-                pending.extend(self.sources.of(node).iter().filter(|&&source| !self.sure[source as usize]));
-            }
+/// Adds to a set each pending snapshot that `joins` it, and then tries those that lead to that one.
+fn spread(sources: &Sources, mut pending: Vec<u32>, set: &mut [bool], joins: impl Fn(u32, &[bool]) -> bool) {
+    while let Some(node) = pending.pop() {
+        if !set[node as usize] && joins(node, set) {
+            set[node as usize] = true;
+            pending.extend(sources[node as usize].iter().filter(|&&source| !set[source as usize]));
         }
-    }
-
-    /// Adds the largest set in which a player can keep to the labels of one running clock. Says whether it has any.
-    fn wait_for(&mut self, keeps_running: &[bool]) -> bool {
-        let can_wait = |node| self.graph.edges(node).any(|(edge, _)| keeps_running[edge.label as usize]);
-        let mut members =
-            Vec::from_iter((0..self.sources.len()).filter(|&node| !self.sure[node as usize] && can_wait(node)));
-        let (mut waiting, mut pending) = (vec![false; self.sure.len()], members.clone());
-        members.iter().for_each(|&node| waiting[node as usize] = true);
-        while let Some(node) = pending.pop() {
-            let stays = |edge: Edge| keeps_running[edge.label as usize] && waiting[edge.to as usize];
-            if waiting[node as usize] && !self.can_force(node, stays) {
-                waiting[node as usize] = false;
-                pending.extend(self.sources.of(node).iter().filter(|&&source| waiting[source as usize]));
-            }
-        }
-        members.retain(|&node| waiting[node as usize]);
-        members.iter().for_each(|&node| self.sure[node as usize] = true);
-        self.spread(members.iter().flat_map(|&node| self.sources.of(node)).copied().collect());
-        !members.is_empty()
     }
 }

@@ -7,5 +7,5 @@ mod novelty;
 mod reachability;
 
 pub use budget::{Budget, Limits, MOST_COUNTED, Stop};
-pub use explore::{Effort, Length, MOST_WORK_FOR_ONE, Purpose, Search, Violation};
+pub use explore::{MOST_WORK_FOR_ONE, Purpose, Search, Violation};
 pub use reachability::DeadEnds;

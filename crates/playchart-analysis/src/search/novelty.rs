@@ -32,7 +32,7 @@ impl Novelty {
         let (words, vars) = (&space.to.words, space.layout.vars.clone());
         let states = words[..vars.start].iter().copied().enumerate();
         let classes = vars.zip(&self.vars).map(|(at, partition)| (at, partition.class_of(words[at]).low));
-        let held = space.to.held.iter().map(|held| (words.len(), held.event.0.into()));
+        let held = space.to.held.iter().map(|held| (words.len(), held.event.into()));
         let (mut hasher, mut is_new) = (FixedState::default().build_hasher(), false);
         for one in states.chain(classes).chain(space.layout.clocks.classes(words)).chain(held) {
             one.hash(&mut hasher);

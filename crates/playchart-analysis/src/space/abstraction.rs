@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use playchart_compiler::model::{Expr, Trigger};
 use playchart_core::Type;
 use playchart_core::ops::NEVER;
-use playchart_core::outline::{StateId, VarId};
+use playchart_core::outline::VarId;
 use playchart_core::plan::Range;
 
-use crate::subject::{Domain, Place, Role, Subject};
+use crate::subject::{Place, Role, Subject};
 use crate::values::{NORMAL_SPEED, Partition, rank_of};
 
 /// No `time`, `since` or `ago` is told apart beyond this, which is about 73 years.
@@ -20,7 +20,7 @@ const MOST_HELD: u64 = 256;
 /// Half of the deadlines that one tick may pass.
 const DEADLINES_TO_SHARE: u64 = 500_000;
 /// With more, they could pass that limit by firing only a few times each.
-const MOST_ABSTRACT_TIMERS: u64 = 50_000;
+const MOST_ABSTRACT_TIMERS: usize = 50_000;
 /// A finer grid would have as many states as exact time has.
 const SHORTEST_STEP: u64 = 1_000_000;
 
@@ -48,12 +48,10 @@ pub struct Abstraction {
     pub places: BTreeSet<Place>,
     /// The largest range that is tried value by value.
     pub most_values: u64,
+    /// Whether each run keeps which rules it has taken, and which states it has entered and exited.
+    pub is_observed: bool,
     /// Timers that are all longer than this cannot make a tick pass too many deadlines.
-    brief: u64,
-}
-
-fn timers(subject: &Subject) -> u64 {
-    subject.model.rules.iter().filter(|rule| rule.timer().is_some()).count() as u64
+    pub brief: u64,
 }
 
 fn common_divisor(a: u64, b: u64) -> u64 {
@@ -72,58 +70,47 @@ impl Time {
     /// `None` unless there is no `pace`, all timers and buffers have constant lengths, and those and the compared ages lie
     /// on a coarse grid.
     pub fn on_grid(subject: &Subject) -> Option<Self> {
-        let model = &subject.model;
-        let buffers = model.events.iter().filter_map(|event| event.buffer.as_ref());
         let mut step = 0;
-        for length in model.rules.iter().filter_map(|rule| rule.timer()).chain(buffers) {
+        for length in subject.lengths() {
             step = common_divisor(step, length.constant().filter(|&length| length < HORIZON)?);
         }
         let cuts = subject.uses.read.keys().filter(|place| place.is_clock()).flat_map(|&age| subject.uses.cuts(age));
         for cut in cuts.filter(|cut| (2..=HORIZON).contains(cut)) {
             // `time > 1s` changes a nanosecond after the grid, which is where the stretch between two steps begins.
-            let is_after =
-                if step == 0 { cut % 1000 == 1 } else { common_divisor(step, cut - 1) > common_divisor(step, cut) };
-            step = common_divisor(step, cut - u64::from(is_after));
+            let [on, before] = [cut, cut - 1].map(|place| common_divisor(step, place));
+            step = if step == 0 && cut % 1000 == 1 { before } else { on.max(before) };
         }
-        (step >= SHORTEST_STEP && model.states.iter().all(|state| state.pace.is_none())).then_some(Self::OnGrid(step))
+        let has_pace = subject.model.states.iter().any(|state| state.pace.is_some());
+        (step >= SHORTEST_STEP && !has_pace).then_some(Self::OnGrid(step))
     }
 }
 
 impl Abstraction {
     /// None at all.
     pub fn exact(ticks: &[u64], most_values: u64) -> Self {
-        Self { time: Time::Exact, ticks: ticks.into(), places: BTreeSet::new(), most_values, brief: JUST_SET }
+        let (time, places) = (Time::Exact, BTreeSet::new());
+        Self { time, ticks: ticks.into(), places, most_values, is_observed: false, brief: JUST_SET }
     }
 
     /// Makes each number abstract that has more values than are tried. `values_seen` gives them for a variable.
     pub fn coarse(self, subject: &Subject, time: Time, values_seen: impl Fn(VarId) -> u64) -> Self {
         let is_wide = |place| subject.classes(place, subject.given_ranks(place), self.most_values).is_none();
-        let places = subject.uses.read.keys().copied().filter(|&place| {
-            matches!(place.ty(&subject.model), Type::Int | Type::Float | Type::Duration)
-                && match (place, subject.role(place)) {
-                    (Place::Var(var), _) => values_seen(var) > self.most_values,
-                    (Place::Value(event, _), _) => !subject.model.events[event.index()].is_private && is_wide(place),
-                    (Place::TaskResult(_), _) | (_, Some(Role::Input(_) | Role::Query | Role::Draw(_))) => {
-                        is_wide(place)
-                    }
-                    _ => false,
-                }
+        let is_given = |role| matches!(role, Role::Input(_) | Role::Query | Role::Draw(_));
+        let is_number = |place: &Place| matches!(place.ty(&subject.model), Type::Int | Type::Float | Type::Duration);
+        let places = subject.uses.read.keys().copied().filter(is_number).filter(|&place| match place {
+            Place::Var(var) => values_seen(var) > self.most_values,
+            Place::Value(event, _) if subject.model.events[event.index()].is_private => false,
+            _ => !place.is_clock() && subject.role(place).is_none_or(is_given) && is_wide(place),
         });
-        let brief = self
-            .longest_tick(subject)
-            .saturating_mul(timers(subject) + MOST_HELD)
-            .div_ceil(DEADLINES_TO_SHARE)
-            .max(JUST_SET);
+        let deadlines = self.longest_tick(subject).saturating_mul(subject.lengths().count() as u64 + MOST_HELD);
+        let brief = deadlines.div_ceil(DEADLINES_TO_SHARE).max(JUST_SET);
         Self { time, places: places.collect(), brief, ..self }
     }
 
     /// Whether its way to keep time also shows if a tick can pass too many deadlines.
     pub fn bounds_deadlines(&self, subject: &Subject) -> bool {
-        match self.time {
-            Time::Exact => true,
-            Time::OnGrid(step) if step <= self.brief => false,
-            Time::Classes | Time::OnGrid(_) => timers(subject) <= MOST_ABSTRACT_TIMERS,
-        }
+        let is_too_fine = matches!(self.time, Time::OnGrid(step) if step <= self.brief);
+        self.time == Time::Exact || !is_too_fine && subject.lengths().count() <= MOST_ABSTRACT_TIMERS
     }
 
     /// On the fastest clock.
@@ -149,17 +136,13 @@ impl Abstraction {
         [1, self.brief + 1, NEVER]
     }
 
-    fn afters_of(&self, subject: &Subject, state: StateId) -> impl Iterator<Item = u64> {
-        let rules = subject.model.state(state).rules.clone();
-        rules.filter_map(move |rule| self.fixed_after(&subject.model.rules[rule as usize].trigger))
-    }
-
     /// The classes of a place.
     pub fn partition(&self, subject: &Subject, place: Place) -> Partition {
         let (kind, mut cuts) = (subject.kind(place), Vec::from_iter(subject.uses.cuts(place)));
         let alone = |rank: u64| [rank, rank.saturating_add(1)];
         if let Place::Time(state) = place {
-            cuts.extend(self.afters_of(subject, state).flat_map(alone));
+            let rules = subject.model.state(state).rules.clone().map(|rule| &subject.model.rules[rule as usize]);
+            cuts.extend(rules.filter_map(|rule| self.fixed_after(&rule.trigger)).flat_map(alone));
         }
         if place.is_clock() {
             return Partition::new(kind, cuts.into_iter().filter(|&cut| cut <= HORIZON));
@@ -171,13 +154,5 @@ impl Abstraction {
             cuts.extend(self.length_cuts().into_iter().filter(|_| place.ty(&subject.model) == Type::Duration));
         }
         Partition::new(kind, cuts)
-    }
-
-    /// The values that a search gives to something that the game gives.
-    pub fn domain(&self, subject: &Subject, place: Place) -> Domain {
-        match self.is_abstract(place) {
-            true => subject.abstract_domain(place, &self.partition(subject, place)),
-            false => subject.domain(place, self.most_values),
-        }
     }
 }

@@ -45,9 +45,4 @@ impl Choices {
         }
         self.forks.last_mut().map(|fork| fork.taken += 1).is_some()
     }
-
-    pub fn clear(&mut self) {
-        self.forks.clear();
-        self.passed = 0;
-    }
 }

@@ -2,22 +2,20 @@
 
 mod abstraction;
 mod calls;
-mod child_picker;
 mod choices;
 mod clocks;
 mod draws;
-mod formula;
 mod grid;
+mod guesses;
 mod harness;
 mod layout;
 mod oracle;
 mod rewrite;
-mod seeds;
 mod snapshot;
 
 pub use abstraction::{Abstraction, Time};
 pub use calls::{Call, Caveat, End, StateSpace};
 pub use choices::Fork;
-pub use harness::{Action, Findings, Harness, Moment, ProbeHost};
-pub use seeds::{chance, fits, seeds};
-pub use snapshot::{Answer, Stage, put};
+pub use draws::seed_for;
+pub use harness::{Action, Harness, Moment};
+pub use snapshot::{Answer, Snapshot, Stage};

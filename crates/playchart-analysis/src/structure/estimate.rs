@@ -1,13 +1,13 @@
 //! The values that an expression can have.
 
-use playchart_compiler::model::{Bounds, Expr, Model};
+use playchart_compiler::model::{Bounds, Expr, Function, Model};
 use playchart_compiler::transitions::StateTree;
 use playchart_core::Type;
 use playchart_core::ops::Op;
-use playchart_core::outline::StateId;
-use playchart_core::plan::{Kind, Range};
+use playchart_core::outline::{RunId, StateId};
+use playchart_core::plan::Kind;
 
-use crate::values::{NORMAL_SPEED, TOP_SPEED, Values, bounds_of, kind_of, rank_of};
+use crate::values::{NORMAL_SPEED, TOP_SPEED, Values, bounds_of, kind_of};
 
 /// What the game is assumed to hand to a chart.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,9 +23,7 @@ impl GameValues {
     pub fn of(self, ty: Type, range: Option<Bounds>) -> Values {
         let kind = kind_of(ty);
         match (bounds_of(ty, range.filter(|_| self == Self::Declared)), self) {
-            (Some(Bounds { low, high }), _) => {
-                Values::of(kind, Range { low: rank_of(kind, low), high: rank_of(kind, high) })
-            }
+            (Some(ranks), _) => Values::of(kind, ranks),
             (None, Self::AnyNumber) => Values::ordered(kind),
             (None, Self::Declared) => Values::all(kind),
         }
@@ -33,18 +31,19 @@ impl GameValues {
 
     /// The same for an input, a query or the result of a task; `None` for any other leaf of an expression.
     pub fn known(self, model: &Model, leaf: &Expr) -> Option<Values> {
-        match leaf {
-            Expr::Input(input) => Some(self.of(model.inputs[input.index()].ty, model.inputs[input.index()].range)),
-            Expr::Query(query, _) => {
-                let query = &model.functions[query.index()];
-                Some(self.of(query.result?, query.range))
-            }
-            Expr::TaskResult(ty, run) => {
-                Some(self.of(*ty, model.tasks[model.runs[run.index()].task.index()].declared.range))
-            }
-            _ => None,
-        }
+        let range = match leaf {
+            Expr::Input(input) => model.inputs[input.index()].range,
+            Expr::Query(query, _) => model.functions[query.index()].range,
+            Expr::TaskResult(_, run) => task_of(model, *run).range,
+            _ => return None,
+        };
+        Some(self.of(type_of(model, leaf), range))
     }
+}
+
+/// The declaration of the task that a `run` starts.
+pub fn task_of(model: &Model, run: RunId) -> &Function {
+    &model.tasks[model.runs[run.index()].task.index()].declared
 }
 
 /// What the state tree says of a leaf of an expression, while `at` is active.
@@ -57,26 +56,26 @@ pub fn known_from_tree(tree: &StateTree<'_>, at: StateId, leaf: &Expr) -> Option
     }
 }
 
-/// The type of an expression, or for a chain of operations that of its first operand.
-fn first_type(model: &Model, value: &Expr) -> Type {
+/// The type of an expression. An operation on enums or ids gives only the type in which they are stored.
+pub fn type_of(model: &Model, value: &Expr) -> Type {
     match value {
         Expr::Const(ty, _) | Expr::EventValue(ty, _) | Expr::TaskResult(ty, _) | Expr::Random(ty, _) => *ty,
         Expr::Input(input) => model.inputs[input.index()].ty,
         Expr::Var(var) => model.vars[var.index()].ty,
-        Expr::Query(query, _) => model.functions[query.index()].result.unwrap_or(Type::Bool),
+        // The queries that an abstraction adds inside an expression are all conditions.
+        Expr::Query(query, _) => model.functions.get(query.index()).and_then(|it| it.result).unwrap_or(Type::Bool),
         Expr::Let(named) => named.ty,
         Expr::Tag(tag) => tag.ty,
         Expr::Time(_) | Expr::Dt | Expr::Since(_) | Expr::Ago(_) => Type::Duration,
         Expr::Done(_) | Expr::Active(_) | Expr::CameFrom(_) | Expr::GoingTo(_) => Type::Bool,
         Expr::All(_) | Expr::Any(_) => Type::Bool,
-        Expr::Chain(first, _) => first_type(model, first),
-    }
-}
-
-pub fn kind_of_value(model: &Model, value: &Expr) -> Kind {
-    match value {
-        Expr::Chain(first, links) => links.last().map_or_else(|| kind_of_value(model, first), |link| link.0.result()),
-        _ => kind_of(first_type(model, value)),
+        Expr::Chain(first, links) => match links.last().map(|link| link.0.result()) {
+            None => type_of(model, first),
+            Some(Kind::Bool) => Type::Bool,
+            Some(Kind::Int) => Type::Int,
+            Some(Kind::Float) => Type::Float,
+            Some(_) => Type::Duration,
+        },
     }
 }
 
@@ -85,26 +84,35 @@ pub fn is_leaf(part: &Expr) -> bool {
     !matches!(part, Expr::Const(..) | Expr::Chain(..) | Expr::All(_) | Expr::Any(_) | Expr::Let(_) | Expr::Tag(_))
 }
 
-/// At least the values that an expression can have. `known` may narrow those of its leaves.
+/// The leaves of some expressions, with those in the arguments of queries.
+pub fn leaves<'e>(values: impl IntoIterator<Item = &'e Expr>) -> Vec<Expr> {
+    let mut leaves = Vec::new();
+    values.into_iter().for_each(|value| value.each(&mut |part| leaves.extend(is_leaf(part).then(|| part.clone()))));
+    leaves
+}
+
+/// At least the values that an expression can have. `known` may narrow those of its leaves. It is asked once for each, in
+/// written order, but not for a `random` or the arguments of a query.
 pub fn estimate(model: &Model, value: &Expr, known: &dyn Fn(&Expr) -> Option<Values>) -> Values {
-    let (kind, of) = (kind_of_value(model, value), |part: &Expr| estimate(model, part, known));
-    let combine = |op: Op, parts: &[Expr]| parts.iter().map(of).reduce(|left, right| left.apply(op, &right));
+    let of = |part: &Expr| estimate(model, part, known);
     let narrowed = match value {
-        Expr::Const(_, word) => Some(Values::only(kind, *word)),
+        Expr::Const(ty, word) => Some(Values::only(kind_of(*ty), *word)),
         Expr::Chain(first, links) => Some(links.iter().fold(of(first), |left, (op, right)| match right {
             Some(right) => left.apply(*op, &of(right)),
             None => left.apply(*op, &left),
         })),
-        Expr::All(parts) => combine(Op::Both, parts),
-        Expr::Any(parts) => combine(Op::Either, parts),
+        Expr::All(parts) => parts.iter().map(of).reduce(|left, right| left.apply(Op::Both, &right)),
+        Expr::Any(parts) => parts.iter().map(of).reduce(|left, right| left.apply(Op::Either, &right)),
         Expr::Random(_, bounds) => Some(of(&bounds[0]).drawn(&of(&bounds[1]))),
-        Expr::Tag(tag) => Some(tag.settings.iter().fold(Values::only(kind, tag.initial), |before, setting| {
-            let applies = setting.condition.as_ref().map_or(Values::only(Kind::Bool, 1), of);
-            applies.select(of(&setting.value), before)
-        })),
+        Expr::Tag(tag) => {
+            Some(tag.settings.iter().fold(Values::only(kind_of(tag.ty), tag.initial), |before, setting| {
+                let applies = setting.condition.as_ref().map_or(Values::only(Kind::Bool, 1), of);
+                applies.select(of(&setting.value), before)
+            }))
+        }
         _ => known(value),
     };
-    narrowed.unwrap_or_else(|| GameValues::Declared.of(first_type(model, value), None))
+    narrowed.unwrap_or_else(|| GameValues::Declared.of(type_of(model, value), None))
 }
 
 /// For each state, the greatest speed of its clock, in thousandths.

@@ -1,9 +1,9 @@
 //! Proves that some conditions cannot all hold at once.
 
-use std::hash::Hash;
 use std::ops::Not;
 
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
 use playchart_compiler::model::{Expr, Model};
 use playchart_compiler::transitions::StateTree;
 use playchart_core::ops::Op;
@@ -11,8 +11,8 @@ use playchart_core::outline::{RunId, StateId};
 use playchart_core::plan::{Kind, Range};
 use smallvec::SmallVec;
 
-use super::estimate::{estimate, kind_of_value};
-use crate::values::{Values, answers};
+use super::estimate::{estimate, mentions, type_of};
+use crate::values::{Values, answers, kind_of};
 
 /// How many parts of formulas one question may look at. Past that, the answer is "they may hold".
 const FUEL: usize = 200;
@@ -60,32 +60,18 @@ enum Node {
     Among(u32, [Values; 2]),
 }
 
-/// Numbers each distinct item.
-struct Numbered<T>(Vec<T>, HashMap<T, u32>);
-
-impl<T: Clone + Eq + Hash> Numbered<T> {
-    fn number(&mut self, item: T) -> u32 {
-        *self.1.entry(item).or_insert_with_key(|item| {
-            self.0.push(item.clone());
-            self.0.len() as u32 - 1
-        })
-    }
-}
-
 /// Gives the values that a term can have, or `None` if each mention of it may have another.
 pub type Domain<'a> = &'a dyn Fn(&Term) -> Option<Values>;
 
 pub struct Logic<'m> {
     model: &'m Model,
-    terms: Numbered<Term>,
-    nodes: Numbered<Node>,
+    terms: IndexSet<Term, FixedState>,
+    nodes: IndexSet<Node, FixedState>,
 }
 
 impl<'m> Logic<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let mut nodes = Numbered(Vec::new(), HashMap::default());
-        nodes.number(Node::All(Vec::new()));
-        Self { model, terms: Numbered(Vec::new(), HashMap::default()), nodes }
+        Self { model, terms: IndexSet::default(), nodes: IndexSet::from_iter([Node::All(Vec::new())]) }
     }
 
     pub fn all(&mut self, parts: impl IntoIterator<Item = Formula>) -> Formula {
@@ -95,7 +81,7 @@ impl<'m> Logic<'m> {
         match parts[..] {
             [Formula::FALSE, ..] => Formula::FALSE,
             [only] => only,
-            _ => Formula { node: self.nodes.number(Node::All(parts)), negated: false },
+            _ => Formula { node: self.nodes.insert_full(Node::All(parts)).0 as u32, negated: false },
         }
     }
 
@@ -104,8 +90,8 @@ impl<'m> Logic<'m> {
     }
 
     pub fn among(&mut self, term: Term, values: Values) -> Formula {
-        let (term, rest) = (self.terms.number(term), values.complement());
-        Formula { node: self.nodes.number(Node::Among(term, [values, rest])), negated: false }
+        let (term, rest) = (self.terms.insert_full(term).0 as u32, values.complement());
+        Formula { node: self.nodes.insert_full(Node::Among(term, [values, rest])).0 as u32, negated: false }
     }
 
     pub fn is_true(&mut self, term: Term) -> Formula {
@@ -145,26 +131,17 @@ impl<'m> Logic<'m> {
             let alike = [self.all([a, b]), self.all([!a, !b])];
             return Some(if *op == Op::BoolEq { self.any(alike) } else { !self.any(alike) });
         }
-        Some(match answers(*op)? {
-            // `!=` is true of a NaN too.
-            [true, false, true] => !self.comparison(&left, right, [false, true, false]),
-            accepts => self.comparison(&left, right, accepts),
-        })
-    }
-
-    /// `accepts` says whether it is true for less, for equal and for greater.
-    fn comparison(&mut self, left: &Expr, right: &Expr, accepts: [bool; 3]) -> Formula {
-        let kind = kind_of_value(self.model, left);
-        let is_mirrored = left.constant().is_some()
-            || (right.constant().is_none() && self.terms.1.contains_key(&Term::Order(right.clone(), left.clone())));
-        let (left, right, accepts) = match is_mirrored {
-            true => (right, left, [accepts[2], accepts[1], accepts[0]]),
-            false => (left, right, accepts),
-        };
-        if let Some(word) = right.constant() {
-            return self.among(Term::Value(left.clone()), Values::compared(kind, word, accepts));
+        let (mut answers, mut sides) = (answers(*op)?, [left, right.clone()]);
+        let is_known_mirrored = self.terms.contains(&Term::Order(right.clone(), sides[0].clone()));
+        if sides[0].constant().is_some() || right.constant().is_none() && is_known_mirrored {
+            sides.reverse();
+            answers.swap(0, 2);
         }
-        self.among(Term::Order(left.clone(), right.clone()), orders(&accepts))
+        let (kind, [left, right]) = (kind_of(type_of(self.model, &sides[0])), sides);
+        Some(match right.constant() {
+            Some(word) => self.among(Term::Value(left), Values::compared(kind, word, answers)),
+            None => self.among(Term::Order(left, right), orders(&answers)),
+        })
     }
 
     /// `false` only if the formulas cannot all be true together.
@@ -201,7 +178,7 @@ impl Solver<'_> {
         while let Some(formula) = self.pending.pop() {
             let Some(fuel) = self.fuel.checked_sub(1) else { return true };
             self.fuel = fuel;
-            let is_open = match &self.logic.nodes.0[formula.node as usize] {
+            let is_open = match &self.logic.nodes[formula.node as usize] {
                 Node::All(parts) if formula.negated => {
                     self.choices.push(parts);
                     !parts.is_empty()
@@ -235,7 +212,7 @@ impl Solver<'_> {
     fn narrow(&mut self, term: u32, to: &Values) -> bool {
         let left = match self.narrowed.iter().rfind(|known| known.0 == term) {
             Some(known) => known.1.intersection(to),
-            None => match (self.domain)(&self.logic.terms.0[term as usize]) {
+            None => match (self.domain)(&self.logic.terms[term as usize]) {
                 Some(all) => all.intersection(to),
                 None => return true,
             },
@@ -247,7 +224,7 @@ impl Solver<'_> {
 
     /// Whether a term is an `active` whose value cannot go with that of an earlier one.
     fn contradicts_the_tree(&self, term: u32, values: &Values) -> bool {
-        let activity = |term: u32, values: &Values| match self.logic.terms.0[term as usize] {
+        let activity = |term: u32, values: &Values| match self.logic.terms[term as usize] {
             Term::Value(Expr::Active(state)) => Some((state, values.contains(1))),
             _ => None,
         };
@@ -263,12 +240,12 @@ impl Solver<'_> {
 }
 
 impl Term {
-    /// Visits all parts of its expressions.
-    pub fn each_part(&self, visit: &mut impl FnMut(&Expr)) {
+    /// Whether any part of its expressions is of some kind.
+    pub fn mentions(&self, is_it: impl Fn(&Expr) -> bool) -> bool {
         match self {
-            Self::Value(value) => value.each(visit),
-            Self::Order(left, right) => [left, right].into_iter().for_each(|side| side.each(visit)),
-            Self::TrueFor(..) | Self::LockInside(_) | Self::HasResult(_) => {}
+            Self::Value(value) => mentions(value, is_it),
+            Self::Order(left, right) => mentions(left, &is_it) || mentions(right, &is_it),
+            Self::TrueFor(..) | Self::LockInside(_) | Self::HasResult(_) => false,
         }
     }
 

@@ -1,18 +1,19 @@
 //! The states, rules and values that play can reach, and perhaps some more. A game's `goto` is not play.
 
+use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use playchart_compiler::model::{Expr, History, Initial, Model, Move, Rule, StateKind, Stmt, Target};
+use indexmap::IndexSet;
+use playchart_compiler::model::{Expr, History, Initial, Model, Move, State, StateKind, Stmt};
 use playchart_compiler::transitions::StateTree;
 use playchart_core::outline::{EventId, RuleId, StateId, VarId};
 use playchart_core::plan::{Kind, Range};
 
-use super::counters::{allowed_by, each_written, step_of, undisturbed};
-use super::estimate::{GameValues, estimate, known_from_tree};
-use super::events::raised_events;
+use super::estimate::{GameValues, estimate, known_from_tree, leaves};
 use super::logic::{Logic, Term};
-use super::readiness::{Readiness, chain, events_of};
-use super::shadows::Shadow;
-use crate::values::{Values, kind_of, rank_of};
+use super::readiness::{Readiness, chain};
+use super::statements::raised_events;
+use super::statements::{allowed_by, step_of, undisturbed};
+use crate::values::{Values, kind_of, may_be_drawn, may_be_highest, rank_of};
 
 /// A variable whose values have grown this often is taken to have any, so that its readers are not asked for ever.
 const MOST_CHANGES: u8 = 12;
@@ -20,13 +21,11 @@ const MOST_CHANGES: u8 = 12;
 /// A job that has been looked at this often is assumed to succeed.
 const MOST_LOOKS: u8 = 32;
 
-/// The first three lists have an entry for each state.
+/// The first two lists have an entry for each state.
 pub struct Reach {
     pub entered: Vec<bool>,
     /// Whether an `initial`, or its place as the first child, leads to it.
     pub is_initial: Vec<bool>,
-    /// Whether its `best` or `random` ever has the say.
-    pub draws: Vec<bool>,
     /// For each rule, whether it can be taken.
     pub rules: Vec<bool>,
     /// For each event, whether a reachable block raises it.
@@ -40,8 +39,8 @@ pub struct Reach {
 struct Variable {
     values: Values,
     /// The ranks to which the statements that take from it can lead, and those that add to it.
-    floor: Option<u64>,
-    ceiling: Option<u64>,
+    floor: u64,
+    ceiling: u64,
     changes: u8,
 }
 
@@ -51,87 +50,64 @@ enum Job {
     Enter(StateId),
     /// The state is entered with no target inside it.
     Descend(StateId),
-    /// The state is entered by shallow history, so each child that was ever active is entered as a target is.
-    Recall(StateId),
     Choose(StateId),
     Try(RuleId),
+}
+
+/// Something that can turn out to be possible after all, or to have more values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Fact {
+    Var(VarId),
+    Entered(StateId),
+    Done(StateId),
+    Raised(EventId),
+}
+
+#[derive(Default)]
+struct Worklist {
+    pending: Vec<Job>,
+    /// For each job that has been begun, how often it has been looked at.
+    looks: HashMap<Job, u8>,
+    /// The jobs whose outcome depends on each fact.
+    waiting: HashMap<Fact, IndexSet<Job, FixedState>>,
+    /// The states that are entered by shallow history, so that each child that was ever active is entered as a target is.
+    recalled: HashSet<StateId>,
+    /// For each parallel state, the regions that have so far been entered only towards a target.
+    steered: HashMap<StateId, Vec<StateId>>,
 }
 
 struct Fixpoint<'a, 'm> {
     tree: &'a StateTree<'m>,
     reach: Reach,
-    pending: Vec<Job>,
-    begun: HashSet<Job>,
-    looks: HashMap<Job, u8>,
-    /// The jobs whose outcome depends on a leaf of an expression.
-    waiting: HashMap<Expr, Vec<Job>>,
-    /// The rules that wait for a private event to be raised.
-    unraised: HashMap<EventId, Vec<Job>>,
-    /// For each parallel state, the regions that have so far been entered only towards a target.
-    steered: HashMap<StateId, Vec<StateId>>,
+    work: Worklist,
     is_undisturbed: Vec<bool>,
     may_be_raised: Vec<bool>,
-    /// The event of the rule that is being taken, if its values can only come from the game.
-    event: Option<EventId>,
 }
 
 impl Reach {
-    pub fn new(
-        tree: &StateTree<'_>,
-        logic: &Logic<'_>,
-        readiness: &Readiness,
-        shadows: &[Vec<Shadow>],
-        game: GameValues,
-    ) -> Self {
+    pub fn new(tree: &StateTree<'_>, logic: &Logic<'_>, readiness: &Readiness, game: GameValues) -> Self {
         let model = tree.model;
-        let undone =
-            model.each_state().map(|(id, state)| if model.is_parallel(id) { state.children.len().max(1) } else { 1 });
-        let unwritten = |kind| Variable { values: Values::none(kind), floor: None, ceiling: None, changes: 0 };
+        let needed = |(id, state): (_, &State)| if model.is_parallel(id) { state.children.len().max(1) } else { 1 };
+        let unwritten = |kind| Variable { values: Values::none(kind), floor: u64::MAX, ceiling: 0, changes: 0 };
         let reach = Self {
             entered: vec![false; model.states.len()],
             is_initial: vec![false; model.states.len()],
-            draws: vec![false; model.states.len()],
             rules: vec![false; model.rules.len()],
             vars: model.vars.iter().map(|var| unwritten(kind_of(var.ty))).collect(),
             is_raised: vec![false; model.events.len()],
+            undone: model.each_state().map(needed).collect(),
             game,
-            undone: undone.collect(),
         };
-        let (pending, begun, looks, waiting, unraised, steered) = Default::default();
-        let mut search = Fixpoint {
-            tree,
-            reach,
-            pending,
-            begun,
-            looks,
-            waiting,
-            unraised,
-            steered,
-            is_undisturbed: undisturbed(tree),
-            may_be_raised: raised_events(model),
-            event: None,
-        };
+        let (is_undisturbed, may_be_raised) = (undisturbed(tree), raised_events(model));
+        let mut search = Fixpoint { tree, reach, work: Worklist::default(), is_undisturbed, may_be_raised };
         search.land(StateId::CHART, None);
-        while let Some(job) = search.pending.pop() {
+        while let Some(job) = search.work.pending.pop() {
             match job {
                 Job::Enter(state) => search.enter(state),
                 Job::Descend(state) => search.descend(state),
-                Job::Recall(state) => search.recall(state),
                 Job::Choose(state) => search.choose(state),
-                Job::Try(id) if search.reach.rules[id.index()] => {}
-                Job::Try(id) if shadows[id.index()].len() == events_of(model.rule(id)).count() => {}
-                Job::Try(id) if search.awaits_raise(id) => {}
-                Job::Try(id) => {
-                    let rule = model.rule(id);
-                    let is_given_up = search.look(job) >= MOST_LOOKS;
-                    let domain = |term: &Term| Some(search.reach.estimate(tree, rule.source, term));
-                    if is_given_up || logic.may_hold(tree, readiness.applies(model, id), &domain) {
-                        search.reach.rules[id.index()] = true;
-                        search.take(rule);
-                    } else {
-                        search.wait(job, chain(model, id).flat_map(|link| &model.rule(link).condition));
-                    }
-                }
+                Job::Try(id) if search.reach.rules[id.index()] || readiness.shadowed.contains(&id) => {}
+                Job::Try(id) => search.try_rule(id, logic, readiness),
             }
         }
         search.reach
@@ -154,11 +130,10 @@ impl Reach {
     }
 }
 
-impl Fixpoint<'_, '_> {
+impl Worklist {
     fn begin(&mut self, job: Job) {
-        if self.begun.insert(job) {
-            self.pending.push(job);
-        }
+        self.pending.extend((!self.looks.contains_key(&job)).then_some(job));
+        self.looks.entry(job).or_default();
     }
 
     /// Counts a look at a job, and gives how many there were before.
@@ -167,56 +142,45 @@ impl Fixpoint<'_, '_> {
         std::mem::replace(looks, looks.saturating_add(1))
     }
 
-    fn wait<'e>(&mut self, job: Job, on: impl Iterator<Item = &'e Expr>) {
-        on.for_each(|value| {
-            value.each(&mut |leaf| {
-                if matches!(leaf, Expr::Var(_) | Expr::Active(_) | Expr::Since(_) | Expr::Done(_)) {
-                    let jobs = self.waiting.entry(leaf.clone()).or_default();
-                    jobs.extend((jobs.last() != Some(&job)).then_some(job));
-                }
-            });
+    fn wait<'e>(&mut self, job: Job, values: impl Iterator<Item = &'e Expr>, events: &[EventId]) {
+        let facts = leaves(values).into_iter().filter_map(|leaf| match leaf {
+            Expr::Var(var) => Some(Fact::Var(var)),
+            Expr::Active(state) | Expr::Since(state) => Some(Fact::Entered(state)),
+            Expr::Done(state) => Some(Fact::Done(state)),
+            _ => None,
         });
-    }
-
-    /// Whether a rule's events are all private, and none is raised so far. If so, it is tried again when one is.
-    fn awaits_raise(&mut self, id: RuleId) -> bool {
-        let (model, rule) = (self.tree.model, self.tree.model.rule(id));
-        let may_come = |event: &EventId| !model.events[event.index()].is_private || self.reach.is_raised[event.index()];
-        let awaits = !rule.is_polled() && !rule.events().iter().any(may_come);
-        for &event in rule.events().iter().filter(|_| awaits) {
-            self.unraised.entry(event).or_default().push(Job::Try(id));
+        for fact in facts.chain(events.iter().copied().map(Fact::Raised)) {
+            self.waiting.entry(fact).or_default().insert(job);
         }
-        awaits
     }
 
-    fn wake(&mut self, leaf: &Expr) {
-        // A job that waits on several leaves is listed again each time that it is looked at.
-        let mut seen = HashSet::default();
-        self.pending.extend(self.waiting.remove(leaf).into_iter().flatten().filter(|&job| seen.insert(job)));
+    fn wake(&mut self, fact: Fact) {
+        self.pending.extend(self.waiting.remove(&fact).unwrap_or_default());
     }
+}
 
+impl Fixpoint<'_, '_> {
     fn enter(&mut self, id: StateId) {
-        let model = self.tree.model;
-        let state = model.state(id);
+        let (model, state) = (self.tree.model, self.tree.model.state(id));
         self.reach.entered[id.index()] = true;
-        if self.begun.contains(&Job::Recall(state.parent)) {
-            self.begin(Job::Descend(id));
+        if self.work.recalled.contains(&state.parent) {
+            self.work.begin(Job::Descend(id));
         }
-        [Expr::Active(id), Expr::Since(id)].iter().for_each(|leaf| self.wake(leaf));
+        self.work.wake(Fact::Entered(id));
         for around in self.tree.outward(id).skip(1).filter(|_| state.kind == StateKind::Final) {
             let undone = &mut self.reach.undone[around.index()];
             let becomes_done = *undone == 1;
             *undone = undone.saturating_sub(1);
             if becomes_done {
-                self.wake(&Expr::Done(around));
+                self.work.wake(Fact::Done(around));
             }
             if !becomes_done || !model.is_region(around) {
                 break;
             }
         }
-        state.vars.clone().for_each(|var| self.assign(VarId(var), &model.vars[var as usize].initial, None));
-        state.hooks.iter().for_each(|hook| self.run(hook, None, false));
-        state.rules.clone().for_each(|rule| self.begin(Job::Try(RuleId(rule))));
+        state.vars.clone().for_each(|var| self.assign(VarId(var), &model.vars[var as usize].initial, None, None));
+        state.hooks.iter().for_each(|hook| self.run(hook, None, None));
+        state.rules.clone().for_each(|rule| self.work.begin(Job::Try(RuleId(rule))));
     }
 
     fn descend(&mut self, id: StateId) {
@@ -233,47 +197,26 @@ impl Fixpoint<'_, '_> {
 
     /// Enters a state by its history. Gives whether its `initial` may still have the say.
     fn follow(&mut self, state: StateId, history: History) -> bool {
-        if !history.deep {
-            self.begin(Job::Recall(state));
+        if !history.deep && self.work.recalled.insert(state) {
+            let children = self.tree.model.state(state).children.iter();
+            children.filter(|it| self.reach.entered[it.index()]).for_each(|&it| self.work.begin(Job::Descend(it)));
         }
         history.fallback.inspect(|&fallback| self.head_for(state, &[fallback])).is_none()
     }
 
-    fn recall(&mut self, id: StateId) {
-        for &child in &self.tree.model.state(id).children {
-            if self.reach.entered[child.index()] {
-                self.begin(Job::Descend(child));
-            }
-        }
-    }
-
     /// Enters each child that `best` or `random` can pick.
     fn choose(&mut self, id: StateId) {
-        let model = self.tree.model;
-        let initial = &model.state(id).initial;
+        let (model, initial) = (self.tree.model, &self.tree.model.state(id).initial);
         let (Initial::Best(_, scores) | Initial::Random(scores)) = initial else { return };
-        self.reach.draws[id.index()] = true;
-        match self.look(Job::Choose(id)) {
-            ..MOST_LOOKS => {}
-            MOST_LOOKS => return scores.iter().for_each(|score| self.head_for(id, &[score.0])),
+        let values = scores.iter().map(|score| estimate(model, &score.1, &|leaf| self.reach.known(model, leaf)));
+        let winners = match self.work.look(Job::Choose(id)) {
+            ..MOST_LOOKS if matches!(initial, Initial::Best(..)) => may_be_highest(&Vec::from_iter(values), false),
+            ..MOST_LOOKS => may_be_drawn(&Vec::from_iter(values)),
+            MOST_LOOKS => (0..scores.len()).collect(),
             _ => return,
-        }
-        let values = |score| estimate(model, score, &|leaf| self.reach.known(model, leaf));
-        let hulls: Vec<_> = scores.iter().map(|score| values(&score.1).finite_hull().unwrap_or(Range::ALL)).collect();
-        // The score that is always reached, and the first child to reach it.
-        let (surest, floor) =
-            hulls.iter().map(|hull| hull.low).enumerate().rev().max_by_key(|low| low.1).unwrap_or_default();
-        let zero = rank_of(Kind::Float, 0);
-        for (at, (&(child, _), &Range { high, .. })) in scores.iter().zip(&hulls).enumerate() {
-            let may_win = match initial {
-                Initial::Best(..) => high > floor || (high == floor && at <= surest),
-                _ => high > zero || (at == 0 && floor <= zero),
-            };
-            if may_win {
-                self.head_for(id, &[child]);
-            }
-        }
-        self.wait(Job::Choose(id), scores.iter().map(|score| &score.1));
+        };
+        winners.into_iter().for_each(|at| self.head_for(id, &[scores[at].0]));
+        self.work.wait(Job::Choose(id), scores.iter().map(|score| &score.1), &[]);
     }
 
     /// Enters targets that are named from within a state that is being entered.
@@ -286,30 +229,39 @@ impl Fixpoint<'_, '_> {
         self.pass(way, targets);
     }
 
-    fn take(&mut self, rule: &Rule) {
-        self.event = rule.events().first().copied().filter(|event| !self.may_be_raised[event.index()]);
-        self.run(&rule.block, rule.condition.as_ref(), true);
-        match &rule.movement {
-            Some(Move::Best(targets, ..)) => targets.chunks(1).for_each(|winner| self.move_to(rule, winner)),
-            Some(Move::Push(_) | Move::Replace(_) | Move::Go(..)) => self.move_to(rule, rule.targets()),
-            Some(Move::Pop(_) | Move::PopTo(_)) | None => {}
+    fn try_rule(&mut self, id: RuleId, logic: &Logic<'_>, readiness: &Readiness) {
+        let (tree, model, rule, reach) = (self.tree, self.tree.model, self.tree.model.rule(id), &self.reach);
+        let may_come = |event: &EventId| !model.events[event.index()].is_private || reach.is_raised[event.index()];
+        let domain = |term: &Term| Some(reach.estimate(tree, rule.source, term));
+        if !rule.is_polled() && !rule.events().iter().any(may_come) {
+            return self.work.wait(Job::Try(id), [].iter(), rule.events());
         }
-    }
-
-    fn move_to(&mut self, rule: &Rule, targets: &[Target]) {
-        for target in targets {
-            target.args.iter().for_each(|(var, value)| self.assign(*var, value, None));
-            self.land(target.state, target.history);
+        if self.work.look(Job::Try(id)) < MOST_LOOKS && !logic.may_hold(tree, readiness.applies(model, id), &domain) {
+            return self.work.wait(Job::Try(id), chain(model, id).flat_map(|link| &model.rule(link).condition), &[]);
         }
-        let targets: Vec<_> = targets.iter().map(|target| target.state).collect();
-        self.pass(targets.iter().flat_map(|&target| self.tree.way_to(rule, target)).collect(), &targets);
+        self.reach.rules[id.index()] = true;
+        let guard = rule.condition.as_ref().map(|guard| (guard, true));
+        // The values of an event keep to their ranges only if they come from the game.
+        let event = rule.events().first().copied().filter(|event| !self.may_be_raised[event.index()]);
+        self.run(&rule.block, guard, event);
+        let together = match rule.movement {
+            Some(Move::Pop(_) | Move::PopTo(_)) | None => return,
+            Some(Move::Best(..)) => 1,
+            Some(Move::Push(_) | Move::Replace(_) | Move::Go(..)) => usize::MAX,
+        };
+        for targets in rule.targets().chunks(together) {
+            targets.iter().flat_map(|it| &it.args).for_each(|(var, value)| self.assign(*var, value, None, event));
+            targets.iter().for_each(|target| self.land(target.state, target.history));
+            let targets: Vec<_> = targets.iter().map(|target| target.state).collect();
+            self.pass(targets.iter().flat_map(|&target| tree.way_to(rule, target)).collect(), &targets);
+        }
     }
 
     fn land(&mut self, target: StateId, history: Option<History>) {
         if history.is_none_or(|history| self.follow(target, history)) {
-            self.begin(Job::Descend(target));
+            self.work.begin(Job::Descend(target));
         }
-        self.begin(Job::Enter(target));
+        self.work.begin(Job::Enter(target));
     }
 
     /// Enters the states on the way to some targets, and the regions beside that way.
@@ -319,73 +271,66 @@ impl Fixpoint<'_, '_> {
         way.dedup();
         let targets: HashSet<_> = targets.iter().collect();
         for &state in &way {
-            if !self.reach.entered[state.index()] {
-                self.begin(Job::Enter(state));
-            }
+            self.work.begin(Job::Enter(state));
             if model.is_parallel(state) && !targets.contains(&state) {
-                let regions = self.steered.entry(state).or_insert_with(|| model.state(state).children.clone());
+                let regions = self.work.steered.entry(state).or_insert_with(|| model.state(state).children.clone());
                 let beside: Vec<_> = regions.extract_if(.., |region| way.binary_search(region).is_err()).collect();
                 beside.into_iter().for_each(|region| self.land(region, None));
             }
         }
     }
 
-    /// `guard` is true as the block begins. If it is a rule's, something may have come between.
-    fn run(&mut self, block: &[Stmt], guard: Option<&Expr>, is_of_rule: bool) {
+    /// `guard` is true as the block begins. It comes with whether it is a rule's, so that something may have come between.
+    fn run(&mut self, block: &[Stmt], guard: Option<(&Expr, bool)>, event: Option<EventId>) {
         let mut written = HashSet::default();
         for stmt in block {
             match stmt {
                 Stmt::Assign(var, value) => {
-                    let still_holds = !written.contains(var) && (!is_of_rule || self.is_undisturbed[var.index()]);
-                    self.assign(*var, value, guard.filter(|_| still_holds));
+                    let guard = guard.filter(|&(_, is_of_rule)| !is_of_rule || self.is_undisturbed[var.index()]);
+                    self.assign(*var, value, guard.filter(|_| !written.contains(var)).map(|guard| guard.0), event);
                 }
                 Stmt::If(arms, otherwise) => {
-                    arms.iter().for_each(|(condition, then)| self.run(then, Some(condition), false));
-                    self.run(otherwise, None, false);
+                    arms.iter().for_each(|(condition, then)| self.run(then, Some((condition, false)), event));
+                    self.run(otherwise, None, event);
                 }
                 Stmt::Raise(event, _) => {
                     self.reach.is_raised[event.index()] = true;
-                    self.pending.extend(self.unraised.remove(event).unwrap_or_default());
+                    self.work.wake(Fact::Raised(*event));
                 }
                 Stmt::Act(..) | Stmt::Discard(_) => {}
             }
-            each_written(std::slice::from_ref(stmt), |var| _ = written.insert(var));
+            stmt.each(&mut |stmt| written.extend(if let Stmt::Assign(var, _) = stmt { Some(*var) } else { None }));
         }
     }
 
     /// What it adds to the variable's values does not depend on any other, so once is enough.
-    fn assign(&mut self, var: VarId, value: &Expr, guard: Option<&Expr>) {
-        let model = self.tree.model;
-        let (kind, game) = (kind_of(model.vars[var.index()].ty), self.reach.game);
-        let known = |leaf: &Expr| match (leaf, self.event) {
-            (&Expr::EventValue(ty, at), Some(event)) => {
-                Some(game.of(ty, model.events[event.index()].ranges[at as usize]))
-            }
+    fn assign(&mut self, var: VarId, value: &Expr, guard: Option<&Expr>, event: Option<EventId>) {
+        let (model, game, variable) = (self.tree.model, self.reach.game, &mut self.reach.vars[var.index()]);
+        let known = |leaf: &Expr| match (leaf, event) {
+            (&Expr::EventValue(ty, at), Some(id)) => Some(game.of(ty, model.events[id.index()].ranges[at as usize])),
             _ => game.known(model, leaf),
         };
-        let variable = &mut self.reach.vars[var.index()];
-        let mut values = variable.values.clone();
+        let (kind, mut values) = (variable.values.kind, variable.values.clone());
         let step = step_of(var, value).map(|(op, adds, step)| (op, adds, estimate(model, step, &known)));
-        match step.and_then(|(op, adds, step)| Some((op, adds, step.finite_hull()?, step))) {
-            Some((op, adds, Range { low, high }, step)) => {
+        match step.as_ref().and_then(|step| Some((step, step.2.finite_hull()?))) {
+            Some((&(op, adds, ref step), Range { low, high })) => {
                 let (is_negative, is_positive) = (low < rank_of(kind, 0), high > rank_of(kind, 0));
                 let (may_fall, may_rise) = if adds { (is_negative, is_positive) } else { (is_positive, is_negative) };
-                let results = allowed_by(guard, var, kind).apply(op, &step).ordered_hull();
-                variable.floor = variable.floor.into_iter().chain(results.filter(|_| may_fall).map(|it| it.low)).min();
-                variable.ceiling = variable.ceiling.max(results.filter(|_| may_rise).map(|it| it.high));
+                let results = allowed_by(guard, var, kind).apply(op, step).ordered_hull();
+                variable.floor = results.filter(|_| may_fall).map_or(u64::MAX, |it| it.low).min(variable.floor);
+                variable.ceiling = results.filter(|_| may_rise).map_or(0, |it| it.high).max(variable.ceiling);
             }
             None => values = values.union(&estimate(model, value, &known)),
         }
         if let Some(Range { low, high }) = values.ordered_hull() {
-            let Variable { floor, ceiling, .. } = *variable;
-            let fallen = floor.map(|floor| Range { low: floor, high: high.max(ceiling.unwrap_or(high)) });
-            let risen = ceiling.map(|ceiling| Range { low: low.min(floor.unwrap_or(low)), high: ceiling });
-            values = fallen.into_iter().chain(risen).fold(values, |values, more| values.union(&Values::of(kind, more)));
+            let fallen = Range { low: variable.floor, high: high.max(variable.ceiling) };
+            let risen = Range { low: low.min(variable.floor), high: variable.ceiling };
+            values = values.union(&Values::of(kind, fallen)).union(&Values::of(kind, risen));
         }
         if values != variable.values && variable.changes <= MOST_CHANGES {
             variable.changes += 1;
             variable.values = if variable.changes > MOST_CHANGES { Values::all(kind) } else { values };
-            self.wake(&Expr::Var(var));
+            self.work.wake(Fact::Var(var));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! When each rule is ready, as formulas.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use playchart_compiler::model::{Expr, Model, Move, Rule, Trigger};
 use playchart_compiler::transitions::StateTree;
 use playchart_core::outline::{EventId, RuleId};
-use playchart_core::plan::Kind;
+use playchart_core::plan::{Kind, Range};
 
 use super::logic::{Formula, Logic, Term};
 use crate::values::{NORMAL_SPEED, TOP_SPEED, Values};
@@ -24,12 +24,18 @@ pub struct Readiness {
     pub is_stopped_by_any_inner_lock: Vec<bool>,
     /// What is never true while it is ready, and the rule that sees to that.
     pub excluded: Vec<Vec<(RuleId, Formula)>>,
+    /// The rules that something else always outranks, where that is known.
+    pub shadowed: HashSet<RuleId>,
 }
 
 /// A rule, and then the earlier ones of its `else` chain that count.
 pub fn chain(model: &Model, rule: RuleId) -> impl Iterator<Item = RuleId> {
     let earlier = |&rule: &RuleId| model.rule(rule).continues.then(|| RuleId(rule.0 - 1));
     std::iter::successors(Some(rule), earlier).take(LONGEST_CHAIN)
+}
+
+fn at_least(low: u64) -> Values {
+    Values::of(Kind::Word, Range { low, ..Range::ALL })
 }
 
 impl Readiness {
@@ -61,12 +67,9 @@ impl Readiness {
         if let Trigger::Finish(run) = rule.trigger {
             necessary.push(logic.is_true(Term::HasResult(run)));
         }
-        match self.timer(rule, id) {
-            Some((clock, length)) => {
-                necessary.push(logic.among(clock, Values::compared(Kind::Word, length, [false, true, true])))
-            }
-            None => is_certain &= rule.timer().is_none(),
-        }
+        let timer = self.timer(rule, id);
+        is_certain &= timer.is_some() == rule.timer().is_some();
+        necessary.extend(timer.map(|(clock, length)| logic.among(clock, at_least(length))));
 
         let left = if rule.force { Vec::new() } else { tree.left_beside(rule) };
         let locked: Vec<_> = left.into_iter().filter(|states| !tree.locks_in(states).is_empty()).collect();
@@ -122,8 +125,7 @@ impl Readiness {
                 let own_clock = self.timer(rule, id).map(|timer| timer.0).filter(|clock| *clock != time(state));
                 for clock in [time(state)].into_iter().chain(own_clock) {
                     if let Some(&(length, rival)) = limits.get(&clock).filter(|limit| limit.1 != id) {
-                        let later =
-                            Values::compared(Kind::Word, length.saturating_add(overshoot), [false, false, true]);
+                        let later = at_least(length.saturating_add(overshoot + 1));
                         self.excluded[id.index()].push((rival, logic.among(clock, later)));
                     }
                 }

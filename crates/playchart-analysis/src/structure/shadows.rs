@@ -1,12 +1,11 @@
 //! Finds the rules that are never chosen, because something that ranks higher is ready whenever they are.
 
 use foldhash::HashMap;
-use playchart_compiler::model::{Expr, Rule};
+use playchart_compiler::model::{Expr, Initial, Model, Rule};
 use playchart_compiler::transitions::StateTree;
 use playchart_core::outline::{EventId, RuleId, StateId};
 
 use super::estimate::{GameValues, known_from_tree, mentions};
-use super::inside::{Inside, Question};
 use super::logic::{Formula, Logic, Term};
 use super::readiness::{Readiness, chain, events_of};
 
@@ -29,6 +28,9 @@ pub enum Cause {
 /// A rule that is never chosen for this event, or for none.
 pub type Shadow = (Option<EventId>, Cause);
 
+/// Something that outranks a rule, and when it is sure to.
+type Rival = (Cause, Formula);
+
 /// The rules that outrank those still to come, each with what makes it ready.
 #[derive(Default)]
 struct Rivals {
@@ -46,8 +48,8 @@ impl Rivals {
     }
 
     /// Forgets those that do not outrank the rules of the state that comes next.
-    fn keep(&mut self, still_counts: impl Fn(RuleId) -> bool) {
-        while let Some((_, ready)) = self.list.pop_if(|rival| !still_counts(rival.0)) {
+    fn keep(&mut self, model: &Model, still_counts: impl Fn(&Rule) -> bool) {
+        while let Some((_, ready)) = self.list.pop_if(|rival| !still_counts(model.rule(rival.0))) {
             if self.places[&ready] == self.list.len() {
                 self.places.remove(&ready);
             }
@@ -65,7 +67,7 @@ impl Rivals {
 /// For each rule, the events for which it is never chosen.
 pub fn shadows(tree: &StateTree<'_>, logic: &mut Logic<'_>, readiness: &Readiness) -> Vec<Vec<Shadow>> {
     let model = tree.model;
-    let inside = Inside::new(tree, logic, readiness);
+    let mut inside = Inside::new(tree, logic, readiness);
     let mut is_listened_to = vec![false; model.events.len()];
     let listeners = model.rules.iter().filter(|rule| rule.listens);
     listeners.flat_map(Rule::events).for_each(|event| is_listened_to[event.index()] = true);
@@ -76,7 +78,9 @@ pub fn shadows(tree: &StateTree<'_>, logic: &mut Logic<'_>, readiness: &Readines
     let mut polled = Rivals::default();
     for (state, _) in model.each_state() {
         let rules = tree.rules_of(state);
-        polled.keep(|rival| model.contains(model.rule(rival).source, state));
+        let known = |it: &Expr| known_from_tree(tree, state, it).or_else(|| GameValues::AnyNumber.known(model, it));
+        let domain = |term: &Term| Some(term.estimate(model, &known));
+        polled.keep(model, |rival| model.contains(rival.source, state));
         for (id, _) in rules.clone().filter(|&(id, rule)| rule.is_polled() && !may_change_with_the_call(tree, id)) {
             polled.push(id, readiness.sufficient[id.index()]);
         }
@@ -91,26 +95,23 @@ pub fn shadows(tree: &StateTree<'_>, logic: &mut Logic<'_>, readiness: &Readines
                 }
                 if !rule.listens {
                     let earlier = by_event.entry(event).or_default();
-                    earlier.keep(|rival| outranks(tree, model.rule(rival), state));
+                    earlier.keep(model, |it| it.source == state || it.force && model.contains(it.source, state));
                     rivals.extend(earlier.against(guard));
                     earlier.push(id, readiness.sufficient[id.index()]);
                 }
                 if !rule.listens && !rule.force {
-                    rivals.push((Cause::Inside, inside.answer(rule, Question::Takes(event))));
+                    rivals.push((Cause::Inside, inside.answer(logic, rule, Question::Takes(event))));
                 }
                 if readiness.is_stopped_by_any_inner_lock[id.index()] {
-                    rivals.push((Cause::Locks, inside.answer(rule, Question::IsLocked)));
+                    rivals.push((Cause::Locks, inside.answer(logic, rule, Question::IsLocked)));
                 }
-                let cause = overrule(tree, logic, state, readiness.necessary[id.index()], rivals);
+                let may_hold = |all: Vec<_>| logic.may_hold(tree, all.into_iter(), &domain);
+                let cause = overrule(readiness.necessary[id.index()], rivals, may_hold);
                 shadows[id.index()].extend(cause.map(|cause| (event, cause)));
             }
         }
     }
     shadows
-}
-
-fn outranks(tree: &StateTree<'_>, earlier: &Rule, state: StateId) -> bool {
-    earlier.source == state || (earlier.force && tree.model.contains(earlier.source, state))
 }
 
 /// Whether a rule's readiness depends on a query or an `ago`.
@@ -120,20 +121,9 @@ fn may_change_with_the_call(tree: &StateTree<'_>, rule: RuleId) -> bool {
 }
 
 /// The cause, if a rule could be ready but never is without one of its rivals.
-fn overrule(
-    tree: &StateTree<'_>,
-    logic: &Logic<'_>,
-    state: StateId,
-    ready: Formula,
-    mut rivals: Vec<(Cause, Formula)>,
-) -> Option<Cause> {
+fn overrule(ready: Formula, mut rivals: Vec<Rival>, may_hold: impl Fn(Vec<Formula>) -> bool) -> Option<Cause> {
     rivals.retain(|rival| rival.1 != Formula::FALSE);
-    let known =
-        |leaf: &Expr| known_from_tree(tree, state, leaf).or_else(|| GameValues::AnyNumber.known(tree.model, leaf));
-    let domain = |term: &Term| Some(term.estimate(tree.model, &known));
-    let wins_over = |rivals: &[(Cause, Formula)]| {
-        logic.may_hold(tree, [ready].into_iter().chain(rivals.iter().map(|rival| !rival.1)), &domain)
-    };
+    let wins_over = |rivals: &[Rival]| may_hold([ready].into_iter().chain(rivals.iter().map(|it| !it.1)).collect());
     if rivals.is_empty() || wins_over(&rivals) || !wins_over(&[]) {
         return None;
     }
@@ -145,4 +135,84 @@ fn overrule(
         Cause::Rule(rule) => Cause::Rules(rule),
         other => other,
     })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Question {
+    /// Whether a rule is chosen for this event or for none, or the event is deferred.
+    Takes(Option<EventId>),
+    IsLocked,
+}
+
+/// A question to the states inside one, but perhaps for one child.
+type Key = (StateId, Question, Option<StateId>);
+
+/// What the states inside a state are sure to do, whichever of them is active.
+struct Inside<'t, 'm> {
+    tree: &'t StateTree<'m>,
+    /// For each state, how many places outside it lead into it.
+    ways_in: Vec<u32>,
+    /// When a state itself says yes.
+    own: HashMap<(StateId, Question), Vec<Formula>>,
+    known: HashMap<Key, Formula>,
+}
+
+impl<'t, 'm> Inside<'t, 'm> {
+    fn new(tree: &'t StateTree<'m>, logic: &mut Logic<'_>, readiness: &Readiness) -> Self {
+        let mut own = HashMap::<_, Vec<_>>::default();
+        for (id, state) in tree.model.each_state() {
+            let mut add = |question, formula| own.entry((id, question)).or_default().push(formula);
+            for (rule_id, rule) in tree.rules_of(id) {
+                events_of(rule).for_each(|event| add(Question::Takes(event), readiness.sufficient[rule_id.index()]));
+            }
+            state.defers.iter().for_each(|&event| add(Question::Takes(Some(event)), Formula::TRUE));
+            state.lock.iter().for_each(|lock| add(Question::IsLocked, logic.condition(lock)));
+        }
+        Self { tree, ways_in: count_ways_in(tree), own, known: HashMap::default() }
+    }
+
+    /// When the states inside a rule's own are sure to say yes. A child that only the rule leads to has no say.
+    fn answer(&mut self, logic: &mut Logic<'_>, rule: &Rule, question: Question) -> Formula {
+        let children = rule.targets().iter().filter_map(|it| self.tree.apart_from(it.state, rule.source).last());
+        // With several events, one of them may lead there and the other then find the way free.
+        let silent = children.filter(|_| rule.events().len() < 2).find(|child| self.ways_in[child.index()] == 1);
+        self.within(logic, (rule.source, question, silent))
+    }
+
+    fn within(&mut self, logic: &mut Logic<'_>, key @ (state, question, silent): Key) -> Formula {
+        if let Some(&known) = self.known.get(&key) {
+            return known;
+        }
+        let (is_parallel, mut answers) = (self.tree.model.is_parallel(state), Vec::new());
+        for &child in &self.tree.model.state(state).children {
+            let counts = self.ways_in[child.index()] > 0 && !self.tree.finishes(child) && Some(child) != silent;
+            if is_parallel || counts && answers.last() != Some(&Formula::FALSE) {
+                let inner = self.within(logic, (child, question, None));
+                answers.push(logic.any(self.own.get(&(child, question)).into_iter().flatten().copied().chain([inner])));
+            }
+        }
+        let answer = if is_parallel || answers.is_empty() { logic.any(answers) } else { logic.all(answers) };
+        *self.known.entry(key).or_insert(answer)
+    }
+}
+
+fn count_ways_in(tree: &StateTree<'_>) -> Vec<u32> {
+    let mut ways_in = vec![0; tree.model.states.len()];
+    let mut lead = |from, to| tree.apart_from(to, from).for_each(|state| ways_in[state.index()] += 1);
+    for (id, state) in tree.model.each_state() {
+        let first = state.children.first().copied();
+        match &state.initial {
+            Initial::First => first.into_iter().for_each(|first| lead(id, first)),
+            Initial::States(states) => states.iter().for_each(|&inner| lead(id, inner)),
+            Initial::History(history) => history.fallback.or(first).into_iter().for_each(|inner| lead(id, inner)),
+            Initial::Best(_, scores) | Initial::Random(scores) => scores.iter().for_each(|score| lead(id, score.0)),
+        }
+    }
+    for rule in &tree.model.rules {
+        for target in rule.targets() {
+            lead(rule.source, target.state);
+            target.history.and_then(|history| history.fallback).into_iter().for_each(|to| lead(target.state, to));
+        }
+    }
+    ways_in
 }

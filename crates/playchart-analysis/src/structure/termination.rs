@@ -5,13 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use playchart_compiler::model::{Expr, HookKind, Rule};
+use playchart_compiler::model::{Expr, Rule};
 use playchart_core::outline::{EventId, RuleId, StateId};
 
+use super::Facts;
 use super::estimate::{estimate, top_speeds};
-use super::events::deferred_events;
-use super::facts::Facts;
 use super::logic::Formula;
+use super::statements::deferred_events;
 use super::triggers::Triggers;
 use crate::values::NORMAL_SPEED;
 
@@ -21,6 +21,9 @@ const MOST_DEADLINES: u64 = 1_000_000;
 const MOST_HELD: u64 = 256;
 /// A timer is *brief* if it can run out more often than this in one tick.
 const MOST_LAPS: u64 = 10_000;
+/// How many edges a search for a cycle may follow, and how many conditions of a chain of causes are weighed together.
+const MOST_EDGES: usize = 2000;
+const MOST_ASSUMED: usize = 64;
 
 /// `true` only if no call ends in the fault for too many steps or deadlines, in ticks of up to `tick` nanoseconds.
 pub fn always_settles(facts: &Facts<'_>, tick: u64) -> bool {
@@ -36,7 +39,6 @@ pub fn always_settles(facts: &Facts<'_>, tick: u64) -> bool {
     let (timers, fastest) = (Vec::from_iter(model.rules.iter().map(timer)), speeds.iter().copied().fold(0, u64::max));
     let buffers: Vec<_> = model.events.iter().map(|event| Some(shortest(event.buffer.as_ref()?, fastest))).collect();
     let is_deferred = deferred_events(model);
-    let longer_than = |least| timers.iter().map(|timer| timer.is_some_and(|length| length > least)).collect();
 
     let brief = tick / MOST_LAPS;
     let laps = |length: u64| if length > brief { tick / length + 1 } else { 1 };
@@ -45,40 +47,44 @@ pub fn always_settles(facts: &Facts<'_>, tick: u64) -> bool {
         long_deadlines += buffer.map_or(0, laps) * if is_deferred { MOST_HELD } else { 1 };
     }
     let is_brief = |length: &Option<u64>| length.is_some_and(|length| length <= brief);
-    let count_deadlines = Measure::BriefDeadlines { buffers: buffers.iter().map(is_brief).collect() };
+    let brief_buffers: Vec<_> = buffers.iter().map(is_brief).collect();
+    let has_brief = timers.iter().chain(&buffers).any(is_brief);
 
     // Deferred events count either as up to 256 roots, or as always there, so that their rules are polled ones.
     [false, true].into_iter().any(|are_polled| {
-        let is_polled = |rule: &Rule| {
-            rule.is_polled() || are_polled && rule.events().iter().any(|event| is_deferred[event.index()])
+        let waits = |rule: &Rule| are_polled && rule.events().iter().any(|event| is_deferred[event.index()]);
+        let size = |least: u64, measure| {
+            let is_delayed = |id: RuleId| timers[id.index()].is_some_and(|length| length > least);
+            let triggers = &Triggers::new(facts, is_delayed, |rule| rule.is_polled() || waits(rule));
+            Bound::new(triggers, measure).of_all(&is_deferred, if are_polled { 0 } else { MOST_HELD })
         };
-        let size = |least, measure: &Measure| {
-            let triggers = &Triggers::new(facts, longer_than(least), is_polled);
-            let mut bound = Bound { triggers, measure, path: Vec::new(), assumed: Vec::new() };
-            bound.of_all(&is_deferred, if are_polled { 0 } else { MOST_HELD })
-        };
-        let brief_deadlines = || match timers.iter().chain(&buffers).any(is_brief) {
-            true => size(brief, &count_deadlines),
-            false => Some(0),
-        };
+        let brief_deadlines = || if has_brief { size(brief, Measure::BriefDeadlines(&brief_buffers)) } else { Some(0) };
         // A satisfied `when ... for` is set once more after it is taken, which at most doubles the count.
-        size(0, &Measure::Steps).is_some_and(|steps| steps <= MOST_STEPS)
+        size(0, Measure::Steps).is_some_and(|steps| steps <= MOST_STEPS)
             && brief_deadlines().is_some_and(|each| long_deadlines.saturating_mul(1 + 2 * each) <= MOST_DEADLINES)
     })
 }
 
+/// A cycle of causes whose conditions agree, that goes through a rule and through no earlier one.
+pub fn cycle_through(triggers: &Triggers<'_, '_>, rule: RuleId) -> Option<Vec<RuleId>> {
+    let mut bound = Bound::new(triggers, Measure::Cycle(MOST_EDGES));
+    (bound.of_rule(rule, false).is_none() && triggers.spend(0)).then_some(bound.path)
+}
+
 /// What is counted in a forest of causes.
-enum Measure {
+enum Measure<'a> {
     /// Steps and heard events.
     Steps,
     /// The deadlines of brief timers, and of the buffers that are marked as brief.
-    BriefDeadlines { buffers: Vec<bool> },
+    BriefDeadlines(&'a [bool]),
+    /// Nothing: it only seeks a way back to the first rule, along at most this many more edges.
+    Cycle(usize),
 }
 
 /// Each method gives `None` for a cycle, or if the work or the count is too large.
 struct Bound<'a, 'm> {
     triggers: &'a Triggers<'a, 'm>,
-    measure: &'a Measure,
+    measure: Measure<'a>,
     /// The chain of causes that is being followed, and its conditions.
     path: Vec<RuleId>,
     assumed: Vec<Formula>,
@@ -87,29 +93,33 @@ struct Bound<'a, 'm> {
 /// The cost of something in a state, and whether it rules out the other such things of that state.
 type Cost = (StateId, u64, bool);
 
-impl Bound<'_, '_> {
+impl<'a, 'm> Bound<'a, 'm> {
+    fn new(triggers: &'a Triggers<'a, 'm>, measure: Measure<'a>) -> Self {
+        Self { triggers, measure, path: Vec::new(), assumed: Vec::new() }
+    }
+
     fn of_all(&mut self, is_deferred: &[bool], most_deferred: u64) -> Option<u64> {
         let (triggers, model) = (self.triggers, self.triggers.facts.model);
         let polled = triggers.facts.live_rules().filter(|(id, _)| triggers.is_polled[id.index()]);
         let polled: Vec<_> = polled.map(|(id, _)| id).collect();
-        if let Measure::BriefDeadlines { .. } = self.measure {
+        if let Measure::BriefDeadlines(_) = self.measure {
             // Every deadline can make these ready, so they must lead to no further one.
             let on_the_clock: Vec<_> = polled.iter().copied().filter(|id| triggers.reads_clock[id.index()]).collect();
             self.of_rules(&on_the_clock).filter(|&deadlines| deadlines == 0)?;
         }
         let (mut total, mut sent, mut deferred) = (self.of_rules(&polled)?, 0, 0);
-        for kind in [HookKind::Enter, HookKind::Update] {
-            total += self.of_raises(&triggers.raised_by_hooks(kind))?;
+        for raises in triggers.raised_by_hooks() {
+            total += self.of_raises(&raises)?;
         }
         for (id, event) in (0..).map(EventId).zip(&model.events) {
             if !event.is_private {
                 sent = sent.max(self.of_offer(id, true)?);
             }
             if is_deferred[id.index()] && most_deferred > 0 {
-                deferred = deferred.max(self.of_choice(id, false)?);
+                deferred = deferred.max(self.of_handlers(id, false, false)?);
             } else if event.buffer.is_some() && !is_deferred[id.index()] {
                 // A new event replaces the one in its buffer, so at most one of these waits.
-                total += self.of_choice(id, false)?;
+                total += self.of_handlers(id, false, false)?;
             }
         }
         triggers.spend(0).then_some(total + sent + deferred * most_deferred)
@@ -134,18 +144,12 @@ impl Bound<'_, '_> {
     }
 
     fn of_offer(&mut self, event: EventId, is_sent: bool) -> Option<u64> {
-        let buffer = match self.measure {
-            Measure::Steps => 0,
-            Measure::BriefDeadlines { buffers } => buffers[event.index()].into(),
-        };
+        let buffer = u64::from(matches!(self.measure, Measure::BriefDeadlines(buffers) if buffers[event.index()]));
         let watched = self.of_rules(&self.triggers.watchers[event.index()])?;
-        Some(buffer + watched + self.of_handlers(event, true, is_sent)? + self.of_choice(event, is_sent)?)
+        Some(buffer + watched + self.of_handlers(event, true, is_sent)? + self.of_handlers(event, false, is_sent)?)
     }
 
-    fn of_choice(&mut self, event: EventId, is_sent: bool) -> Option<u64> {
-        self.of_handlers(event, false, is_sent)
-    }
-
+    /// The `also on` rules of an event, or else its others.
     fn of_handlers(&mut self, event: EventId, listens: bool, is_sent: bool) -> Option<u64> {
         let (triggers, model) = (self.triggers, self.triggers.facts.model);
         let handlers = triggers.handlers[event.index()].iter().filter(|&&id| model.rule(id).listens == listens);
@@ -157,7 +161,15 @@ impl Bound<'_, '_> {
     /// A rule with all that it causes. The guard for a sent event is not assumed, since its step may write any variable.
     fn of_rule(&mut self, id: RuleId, is_sent: bool) -> Option<u64> {
         let (triggers, known) = (self.triggers, self.assumed.len());
-        self.assumed.extend(triggers.conditions(id).filter(|&condition| !is_sent && condition != Formula::TRUE));
+        if let (Measure::Cycle(edges), Some(&first)) = (&mut self.measure, self.path.first()) {
+            *edges = edges.saturating_sub(usize::from(id > first));
+            // A cycle with an earlier rule in it was sought from there.
+            if id != first && (id < first || *edges == 0 || self.path.contains(&id)) {
+                return Some(0);
+            }
+        }
+        let conditions = triggers.conditions(id).filter(|&condition| !is_sent && condition != Formula::TRUE);
+        self.assumed.extend(conditions.take(MOST_ASSUMED - known));
         if self.assumed.len() > known && !triggers.may_hold_in_one_settle(&self.assumed) {
             self.assumed.truncate(known);
             return Some(0);
@@ -180,26 +192,20 @@ impl Bound<'_, '_> {
 
     /// The greatest sum of costs over any states that can be active or suspended together.
     fn worst_case(&self, costs: Vec<Cost>) -> Option<u64> {
-        #[derive(Default)]
-        struct Sums {
-            own: u64,
-            own_exclusive: u64,
-            children: u64,
-        }
         let tree = &self.triggers.facts.tree;
-        let mut pending = BTreeMap::<StateId, Sums>::new();
+        // For each state: the sum of its own costs, the greatest of those that exclude each other, and its children's.
+        let mut pending = BTreeMap::<StateId, [u64; 3]>::new();
         for (state, cost, is_exclusive) in costs.into_iter().filter(|cost| cost.1 > 0) {
-            let sums = pending.entry(state).or_default();
-            if is_exclusive { sums.own_exclusive = sums.own_exclusive.max(cost) } else { sums.own += cost }
+            let [own, exclusive, _] = pending.entry(state).or_default();
+            if is_exclusive { *exclusive = cost.max(*exclusive) } else { *own += cost }
         }
         // Children have higher ids, so each state is complete by the time that it is taken out.
-        while let Some((state, Sums { own, own_exclusive, children })) = pending.pop_last() {
-            let (total, parent) = (own + own_exclusive + children, tree.parent(state));
-            if pending.is_empty() {
-                return self.triggers.spend(1).then_some(total);
+        while let Some((state, sums)) = pending.pop_last() {
+            let (total, parent) = (sums.iter().sum(), tree.parent(state));
+            if !self.triggers.spend(1) || pending.is_empty() {
+                return self.triggers.spend(0).then_some(total);
             }
-            self.triggers.spend(1);
-            let children = &mut pending.entry(parent).or_default().children;
+            let [.., children] = pending.entry(parent).or_default();
             let are_together = tree.model.is_parallel(parent) || tree.has_stack(parent);
             *children = if are_together { *children + total } else { total.max(*children) };
         }

@@ -6,16 +6,14 @@ use std::cell::{Cell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
 use playchart_compiler::model::{Expr, HookKind, Move, Rule, StateKind, Stmt, Target, Trigger};
-use playchart_compiler::transitions::States;
 use playchart_core::outline::{EventId, RuleId, StateId, VarId};
 use playchart_core::plan::Kind;
 
+use super::Facts;
 use super::by_state::ByState;
-use super::counters::each_written;
-use super::estimate::{is_leaf, mentions};
-use super::events::held_events;
-use super::facts::Facts;
+use super::estimate::{is_leaf, leaves, mentions};
 use super::logic::{Formula, Term};
+use super::statements::{Site, each_statement, each_write, held_events};
 use crate::values::Values;
 
 /// How many rules, states and parts of formulas may be looked at.
@@ -30,7 +28,7 @@ pub struct Effects {
     pub raises: [Vec<(StateId, EventId)>; 3],
 }
 
-/// Something that a step does, or that a condition depends on.
+/// Something that a step does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Change {
     Writes(VarId),
@@ -48,7 +46,7 @@ pub struct Triggers<'a, 'm> {
     /// For each polled rule, whether mere time can make it ready other than by its timer.
     pub reads_clock: Vec<bool>,
     /// Zero once the work is used up, and from then on edges may be missing.
-    pub fuel: Cell<usize>,
+    fuel: Cell<usize>,
     /// For each rule, whether it gets edges.
     pub is_polled: Vec<bool>,
     /// For each variable, whether a settle can write it.
@@ -59,27 +57,11 @@ pub struct Triggers<'a, 'm> {
     by_entry: ByState<RuleId>,
     by_var: HashMap<VarId, Vec<RuleId>>,
     finals: ByState<()>,
+    /// What the hooks on the way out of a state do, those on the way in, and each rule itself.
     on_leaving: ByState<Change>,
     on_arrival: ByState<Change>,
+    of_rule: Vec<Vec<(StateId, Change)>>,
     effects: Vec<OnceCell<Effects>>,
-}
-
-fn changes(block: &[Stmt]) -> Vec<Change> {
-    let mut changes = Vec::new();
-    for stmt in block {
-        stmt.each(&mut |stmt| match stmt {
-            Stmt::Raise(event, _) => changes.push(Change::Raises(*event)),
-            Stmt::Assign(var, _) => changes.push(Change::Writes(*var)),
-            Stmt::Act(..) | Stmt::Discard(_) | Stmt::If(..) => {}
-        });
-    }
-    changes
-}
-
-fn hook_changes(facts: &Facts<'_>, kinds: &[HookKind]) -> ByState<Change> {
-    let states = facts.model.each_state().filter(|(id, _)| facts.reach.entered[id.index()]);
-    let hooks = states.flat_map(|(id, state)| kinds.iter().map(move |&kind| (id, &state.hooks[kind as usize])));
-    hooks.flat_map(|(id, hook)| changes(hook).into_iter().map(move |change| (id, change))).collect()
 }
 
 /// Whether a leaf is an input or a part of the machine. A query has one answer for the same arguments throughout a call.
@@ -87,36 +69,29 @@ fn is_in_machine(part: &Expr) -> bool {
     is_leaf(part) && !matches!(part, Expr::Query(..))
 }
 
-fn has(states: &[States], state: StateId) -> bool {
-    states.iter().any(|states| states.contains(&state.0))
-}
-
 impl<'a, 'm> Triggers<'a, 'm> {
     /// `is_polled` names the rules that get edges. It must hold for each rule for no event.
-    pub fn new(facts: &'a Facts<'m>, mut is_delayed: Vec<bool>, is_polled: impl Fn(&Rule) -> bool) -> Self {
-        let model = facts.model;
-        for (is_delayed, rule) in is_delayed.iter_mut().zip(&model.rules) {
-            *is_delayed |= matches!(rule.trigger, Trigger::Finish(_));
-        }
+    pub fn new(facts: &'a Facts<'m>, is_delayed: impl Fn(RuleId) -> bool, is_polled: impl Fn(&Rule) -> bool) -> Self {
+        let (model, rules) = (facts.model, facts.tree.each_rule());
         let finals = model.each_state().filter(|(_, state)| state.kind == StateKind::Final);
         let mut triggers = Self {
-            facts,
-            is_delayed,
+            is_delayed: rules.map(|(id, rule)| is_delayed(id) || matches!(rule.trigger, Trigger::Finish(_))).collect(),
             is_polled: model.rules.iter().map(|rule| !rule.listens && is_polled(rule)).collect(),
             handlers: vec![Vec::new(); model.events.len()],
             watchers: vec![Vec::new(); model.events.len()],
             reads_clock: vec![false; model.rules.len()],
             fuel: Cell::new(FUEL),
             is_volatile: model.vars.iter().map(|var| var.state != StateId::CHART).collect(),
+            finals: finals.map(|(id, _)| (id, ())).collect(),
+            of_rule: vec![Vec::new(); model.rules.len()],
+            effects: model.rules.iter().map(|_| OnceCell::new()).collect(),
+            facts,
             by_source: ByState::from_iter([]),
             by_exit: ByState::from_iter([]),
             by_entry: ByState::from_iter([]),
             by_var: HashMap::default(),
-            finals: finals.map(|(id, _)| (id, ())).collect(),
-            // A state that is left in the middle of a tick gets its `update` first.
-            on_leaving: hook_changes(facts, &[HookKind::Update, HookKind::Exit, HookKind::Suspend]),
-            on_arrival: hook_changes(facts, &[HookKind::Enter, HookKind::Resume]),
-            effects: model.rules.iter().map(|_| OnceCell::new()).collect(),
+            on_leaving: ByState::from_iter([]),
+            on_arrival: ByState::from_iter([]),
         };
         triggers.index_changes();
         triggers.index_readers();
@@ -130,29 +105,35 @@ impl<'a, 'm> Triggers<'a, 'm> {
     }
 
     fn index_changes(&mut self) {
-        let (facts, model) = (self.facts, self.facts.model);
-        let all = facts.tree.subtree(StateId::CHART);
-        let in_hooks = self.on_leaving.within(&all).iter().chain(self.on_arrival.within(&all)).map(|hook| hook.1);
-        for change in in_hooks {
+        let (facts, may_wait, mut all) = (self.facts, held_events(self.facts.model), Vec::new());
+        each_write(facts.model, |var, _, site| all.push((site, Change::Writes(var))));
+        each_statement(facts.model, |stmt, site| {
+            all.extend(if let Stmt::Raise(event, _) = stmt { Some((site, Change::Raises(*event))) } else { None });
+        });
+        let comes_in_a_settle = |event: &EventId| facts.reach.is_raised[event.index()] || may_wait[event.index()];
+        let (mut on_leaving, mut on_arrival) = (Vec::new(), Vec::new());
+        for (site, change) in all.into_iter().filter(|it| facts.is_live(it.0)) {
+            let (list, is_in_a_settle) = match site {
+                Site::Hook(_, HookKind::Enter | HookKind::Resume) => (&mut on_arrival, true),
+                // A state that is left in the middle of a tick gets its `update` first.
+                Site::Hook(..) => (&mut on_leaving, true),
+                Site::Block(id, rule) | Site::Argument(id, rule) => {
+                    (&mut self.of_rule[id.index()], rule.is_polled() || rule.events().iter().any(comes_in_a_settle))
+                }
+            };
+            list.push((site.state(), change));
             if let Change::Writes(var) = change {
-                self.is_volatile[var.index()] = true;
+                self.is_volatile[var.index()] |= is_in_a_settle;
             }
         }
-        let may_wait = held_events(model);
-        for (id, rule) in facts.live_rules() {
-            rule.events().iter().for_each(|event| self.handlers[event.index()].push(id));
-            let comes_in_a_settle = |event: &EventId| facts.reach.is_raised[event.index()] || may_wait[event.index()];
-            if rule.is_polled() || rule.events().iter().any(comes_in_a_settle) {
-                each_written(&rule.block, |var| self.is_volatile[var.index()] = true);
-                arguments(rule).for_each(|var| self.is_volatile[var.index()] = true);
-            }
-        }
+        [self.on_leaving, self.on_arrival] = [on_leaving, on_arrival].map(ByState::from_iter);
     }
 
     fn index_readers(&mut self) {
         let (facts, tree) = (self.facts, &self.facts.tree);
         let (mut by_source, mut by_exit, mut by_entry) = (Vec::new(), Vec::new(), Vec::new());
         for (id, rule) in facts.live_rules() {
+            rule.events().iter().for_each(|event| self.handlers[event.index()].push(id));
             if !self.is_polled[id.index()] {
                 continue;
             }
@@ -168,9 +149,7 @@ impl<'a, 'm> Triggers<'a, 'm> {
             let locks: Vec<_> = locks.copied().collect();
             by_exit.extend(locks.iter().map(|&lock| (lock, id)));
             let conditions = locks.iter().flat_map(|&lock| &facts.model.state(lock).lock);
-            let mut leaves = self.leaves_of(id);
-            conditions.for_each(|condition| condition.each(&mut |part| leaves.push(part.clone())));
-            for leaf in leaves {
+            for leaf in self.leaves_of(id).into_iter().chain(leaves(conditions)) {
                 let subjects = match leaf {
                     Expr::Active(state) | Expr::Since(state) => vec![state],
                     Expr::Done(state) => self.finals.within(&tree.inside(state)).iter().map(|end| end.0).collect(),
@@ -196,18 +175,13 @@ impl<'a, 'm> Triggers<'a, 'm> {
     }
 
     /// What the scores of a rule and the conditions of its whole `else` chain read.
-    fn leaves_of(&self, mut id: RuleId) -> Vec<Expr> {
-        let mut leaves = Vec::new();
-        loop {
-            let rule = self.facts.model.rule(id);
-            for value in rule.condition.iter().chain(rule.scores()) {
-                value.each(&mut |part| leaves.extend(is_in_machine(part).then(|| part.clone())));
-            }
-            if !rule.continues || !self.spend(1 + leaves.len()) {
-                return leaves;
-            }
-            id.0 -= 1;
-        }
+    fn leaves_of(&self, id: RuleId) -> Vec<Expr> {
+        let rules = self.facts.model.rules[..=id.index()].iter().rev();
+        let length = 1 + rules.clone().take_while(|rule| rule.continues && self.spend(2)).count();
+        let mut leaves = leaves(rules.take(length).flat_map(|rule| rule.condition.iter().chain(rule.scores())));
+        self.spend(leaves.len());
+        leaves.retain(is_in_machine);
+        leaves
     }
 
     /// What must be true for a rule's edges to count. A guard does not keep a deadline from passing, so it is left out.
@@ -221,8 +195,7 @@ impl<'a, 'm> Triggers<'a, 'm> {
         self.spend(formulas.len());
         self.may_hold(formulas.iter().copied(), |leaf| match leaf {
             Expr::Var(var) => !self.is_volatile[var.index()],
-            Expr::Input(_) => true,
-            _ => false,
+            _ => matches!(leaf, Expr::Input(_)),
         })
     }
 
@@ -230,8 +203,7 @@ impl<'a, 'm> Triggers<'a, 'm> {
     fn may_hold(&self, formulas: impl Iterator<Item = Formula>, is_steady: impl Fn(&Expr) -> bool) -> bool {
         let Facts { model, tree, logic, reach, .. } = self.facts;
         let domain = |term: &Term| {
-            let mut is_fixed = true;
-            term.each_part(&mut |part| is_fixed &= !is_in_machine(part) || is_steady(part));
+            let is_fixed = !term.mentions(|part| is_in_machine(part) && !is_steady(part));
             is_fixed.then(|| term.estimate(model, &|leaf| reach.known(model, leaf)))
         };
         logic.may_hold(tree, formulas, &domain)
@@ -247,10 +219,10 @@ impl<'a, 'm> Triggers<'a, 'm> {
         let is_entered = |state| self.spend(1) && tree.may_enter(rule, state);
         let phases = [
             self.on_leaving.among(&left).copied().collect(),
-            changes(&rule.block).into_iter().map(|change| (rule.source, change)).collect(),
+            self.of_rule[id.index()].clone(),
             self.on_arrival.among(&entered).copied().filter(|hook| is_entered(hook.0)).collect::<Vec<_>>(),
         ];
-        let (mut effects, mut written) = (Effects::default(), HashSet::from_iter(arguments(rule)));
+        let (mut effects, mut written) = (Effects::default(), HashSet::default());
         for (phase, raises) in phases.into_iter().zip(&mut effects.raises) {
             self.spend(phase.len() + left.len() + entered.len());
             for (state, change) in phase {
@@ -262,15 +234,14 @@ impl<'a, 'm> Triggers<'a, 'm> {
         }
 
         let arrivals = self.by_source.among(&entered).filter(|found| is_entered(found.0));
-        let mut ready: Vec<_> =
-            arrivals.map(|found| found.1).filter(|&next| self.is_ready_on_entry(rule, next)).collect();
+        let mut ready = Vec::from_iter(arrivals.map(|found| found.1).filter(|&it| self.is_ready_on_entry(rule, it)));
         // These lie in a state that stays active through the step.
         let woken = (self.by_exit.among(&left).map(|found| found.1))
             .chain(self.by_entry.among(&entered).filter(|found| is_entered(found.0)).map(|found| found.1))
             .chain(written.iter().filter_map(|var| self.by_var.get(var)).flatten().copied())
             .chain(self.is_polled[id.index()].then_some(id))
             .take_while(|_| self.spend(1));
-        let is_touched = |state| has(&left, state) || has(&entered, state);
+        let is_touched = |state: StateId| left.iter().chain(&entered).any(|states| states.contains(&state.0));
         let is_changed = |leaf: &Expr| match *leaf {
             Expr::Input(_) => false,
             Expr::Var(var) => written.contains(&var) || is_touched(model.vars[var.index()].state),
@@ -296,16 +267,13 @@ impl<'a, 'm> Triggers<'a, 'm> {
     fn may_stay(&self, rule: &Rule, state: StateId) -> bool {
         let tree = &self.facts.tree;
         let is_elsewhere = |target: &Target| tree.exclusive(state, target.state);
-        let is_left = match &rule.movement {
-            // Only a `when` is sure to move, and it may go to any one target that is not active.
-            Some(Move::Best(targets, ..)) => {
-                rule.is_satisfiable()
-                    && targets.iter().all(|it| tree.implies(rule.source, it.state) || is_elsewhere(it))
-            }
-            Some(Move::Pop(_) | Move::PopTo(_) | Move::Push(_) | Move::Replace(_) | Move::Go(..)) | None => {
-                tree.model.contains(state, rule.source) && rule.destinations().any(|to| tree.leaves(state, to))
-                    || rule.targets().iter().any(is_elsewhere)
-            }
+        let is_left = if rule.scores().is_empty() {
+            tree.model.contains(state, rule.source) && rule.destinations().any(|to| tree.leaves(state, to))
+                || rule.targets().iter().any(is_elsewhere)
+        } else {
+            // Only a `when` is sure to take a `best`, and it may go to any one target that is not active.
+            let is_there = |target: &Target| tree.implies(rule.source, target.state);
+            rule.is_satisfiable() && rule.targets().iter().all(|target| is_there(target) || is_elsewhere(target))
         };
         !is_left && !tree.exclusive(state, rule.source)
     }
@@ -324,18 +292,12 @@ impl<'a, 'm> Triggers<'a, 'm> {
             || logic.may_hold(tree, self.conditions(next), &|term: &Term| Some(term.estimate(model, &known)))
     }
 
-    /// The events that some hooks of all states raise, each with its state.
-    pub fn raised_by_hooks(&self, kind: HookKind) -> Vec<(StateId, EventId)> {
-        let all = hook_changes(self.facts, &[kind]);
-        let hooks = all.within(&self.facts.tree.subtree(StateId::CHART)).iter();
-        hooks
-            .filter_map(|&(state, it)| if let Change::Raises(event) = it { Some((state, event)) } else { None })
-            .collect()
+    /// The events that hooks raise, each with its state: on the way in, and on the way out or in an `update`.
+    pub fn raised_by_hooks(&self) -> [Vec<(StateId, EventId)>; 2] {
+        let raised = |it: &(_, Change)| if let Change::Raises(event) = it.1 { Some((it.0, event)) } else { None };
+        let all = self.facts.tree.subtree(StateId::CHART);
+        [&self.on_arrival, &self.on_leaving].map(|hooks| hooks.within(&all).iter().filter_map(raised).collect())
     }
-}
-
-fn arguments(rule: &Rule) -> impl Iterator<Item = VarId> {
-    rule.targets().iter().flat_map(|target| &target.args).map(|argument| argument.0)
 }
 
 /// Whether a rule can still be ready after it was taken, if its state stays active.

@@ -1,14 +1,15 @@
-//! Turns the promises into a block of the chart, so that the interpreter evaluates them like any condition.
+//! Turns the promises into rules of the chart, so that the interpreter evaluates them like any condition.
 
 use std::rc::Rc;
 
-use playchart_compiler::model::{Event, Expr, Function, Model, Name, PromiseKind, Rule, StateKind, Stmt, Trigger};
+use playchart_compiler::model::{Event, Expr, Model, Name, PromiseKind, Rule, Trigger};
 use playchart_compiler::source::Span;
-use playchart_core::Type;
+use playchart_compiler::transitions::StateTree;
 use playchart_core::ops::Op;
-use playchart_core::outline::{EventId, FunctionId, StateId};
+use playchart_core::outline::{EventId, StateId};
 
 use super::roots::sort_rules;
+use crate::structure::mentions;
 
 /// One `always` or `reachable`.
 #[derive(Clone, Debug)]
@@ -23,24 +24,14 @@ pub struct Promise {
     pub is_about_the_end: bool,
 }
 
-/// An `also on` rule of the chart, for an event that only `verify` knows, which reports each promise by an action.
+/// Two private events for each promise, each with an `also on` rule. Whether that runs is the answer to a question.
 #[derive(Clone, Debug)]
 pub struct Probe {
     pub promises: Rc<[Promise]>,
-    pub event: EventId,
-    /// It takes a promise's index and its truth. A false one is reported only while its state is active, and a true one
-    /// only if it is a `reachable`.
-    pub report: FunctionId,
+    first_event: usize,
 }
 
-pub fn add_function(model: &mut Model, arity: usize, result: Option<Type>) -> FunctionId {
-    // An `id` is any 64 bits, so values of every type pass as they are stored.
-    let params = vec![(nameless(), Type::Id); arity];
-    model.functions.push(Function { name: nameless(), params, result, range: None });
-    FunctionId(model.functions.len() as u32 - 1)
-}
-
-fn nameless() -> Name {
+pub fn nameless() -> Name {
     Name { text: String::new(), span: Span::default() }
 }
 
@@ -66,54 +57,39 @@ pub fn plain_rule(source: StateId, events: Vec<EventId>) -> Rule {
 impl Probe {
     /// With no promises it adds no rule, so the others keep their ids.
     pub fn add_to(model: &mut Model, promises: Vec<Promise>) -> Self {
-        let (event, report) = (EventId(model.events.len() as u32), add_function(model, 2, None));
-        let probe = Self { promises: promises.into(), event, report };
-        let checks = (0..).zip(probe.promises.iter()).map(|(index, promise)| probe.check(model, index, promise));
-        let block: Vec<_> = checks.collect();
-        let (was, params, ranges) = Default::default();
-        model.events.push(Event { name: nameless(), was, is_private: true, params, ranges, buffer: None });
-        probe.append(model, block);
+        let probe = Self { promises: promises.into(), first_event: model.events.len() };
+        for (at, promise) in probe.promises.iter().enumerate() {
+            let (active, claim) = (Expr::Active(promise.state), promise.claim.clone());
+            let conditions = match promise.kind {
+                PromiseKind::Always => vec![Expr::All(vec![active, claim.then(Op::Not, None)])],
+                PromiseKind::Reachable => vec![active, surely(model, claim, true)],
+            };
+            let (was, params, ranges) = Default::default();
+            let event = Event { name: nameless(), was, is_private: true, params, ranges, buffer: None };
+            model.events.extend([event.clone(), event]);
+            for (condition, is_met) in conditions.into_iter().zip([false, true]) {
+                let rule = plain_rule(StateId::CHART, vec![probe.event(at, is_met)]);
+                model.rules.push(Rule { listens: true, condition: Some(condition), ..rule });
+            }
+        }
+        sort_rules(model);
         probe
     }
 
-    /// Adds statements that run whenever the promises are looked at.
-    pub fn append(&self, model: &mut Model, block: Vec<Stmt>) {
-        if !block.is_empty() {
-            model.rules.push(Rule { listens: true, block, ..plain_rule(StateId::CHART, vec![self.event]) });
-            sort_rules(model);
-        }
-    }
-
-    fn check(&self, model: &Model, index: u64, promise: &Promise) -> Stmt {
-        let report =
-            |truth| vec![Stmt::Act(self.report, [index, truth].map(|word| Expr::Const(Type::Id, word)).into())];
-        let (active, claim) = (Expr::Active(promise.state), promise.claim.clone());
-        let arms = match promise.kind {
-            PromiseKind::Always => vec![(Expr::All(vec![active, claim.then(Op::Not, None)]), report(0))],
-            PromiseKind::Reachable => vec![(surely(model, claim, true), report(1)), (active, report(0))],
-        };
-        Stmt::If(arms, Vec::new())
+    /// The event that asks whether a `reachable` is met, or else whether a promise is false while its state is active.
+    /// A `reachable` must be asked the first before the second.
+    pub fn event(&self, promise: usize, is_met: bool) -> EventId {
+        EventId((self.first_event + 2 * promise + usize::from(is_met)) as u32)
     }
 }
 
 pub fn promises_of(model: &Model) -> Vec<Promise> {
-    let finishes = |id| model.state(id).kind == StateKind::Final && model.state(id).parent == StateId::CHART;
-    let mut promises = Vec::new();
-    for (id, state) in model.each_state() {
-        for (kind, claim, span) in &state.promises {
-            let mut is_about_the_end = finishes(id);
-            claim.each(&mut |part| {
-                is_about_the_end |=
-                    matches!(*part, Expr::Active(other) if finishes(other)) || *part == Expr::Done(StateId::CHART);
-            });
-            promises.push(Promise {
-                index: promises.len(),
-                kind: *kind,
-                state: id,
-                claim: claim.clone(),
-                span: *span,
-                is_about_the_end,
-            });
+    let (tree, chart_is_done, mut promises) = (StateTree::new(model), Expr::Done(StateId::CHART), Vec::new());
+    let is_the_end = |part: &Expr| matches!(*part, Expr::Active(it) if tree.finishes(it)) || *part == chart_is_done;
+    for (state, written) in model.each_state() {
+        for (kind, claim, span) in written.promises.iter().cloned() {
+            let is_about_the_end = tree.finishes(state) || mentions(&claim, is_the_end);
+            promises.push(Promise { index: promises.len(), kind, state, claim, span, is_about_the_end });
         }
     }
     promises

@@ -9,7 +9,7 @@ use playchart_core::outline::{EventId, StateId, VarId};
 
 use super::probe::Promise;
 use super::roots::{Sink, each_root_of, sort_rules};
-use crate::structure::held_events;
+use crate::structure::{each_statement, held_events};
 
 /// A part of a chart that is either kept or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +41,7 @@ enum Need {
 }
 
 pub struct Dependencies<'a, 'm> {
-    tree: &'a StateTree<'m>,
+    pub tree: &'a StateTree<'m>,
     needs: HashMap<Part, Vec<(Part, Need)>>,
 }
 
@@ -51,9 +51,8 @@ pub fn regions_behind(tree: &StateTree<'_>, leaf: &Expr) -> Vec<StateId> {
     match *leaf {
         Expr::Done(state) if tree.model.is_parallel(state) => all_within(state),
         Expr::GoingTo(state) => all_within(state),
-        Expr::Active(state) | Expr::Since(state) | Expr::Time(state) | Expr::Done(state) | Expr::CameFrom(state) => {
-            vec![tree.region(state)]
-        }
+        Expr::Active(state) | Expr::Done(state) | Expr::CameFrom(state) => vec![tree.region(state)],
+        Expr::Since(state) | Expr::Time(state) => vec![tree.region(state)],
         Expr::Ago(sequence) => vec![tree.region(tree.model.sequences[sequence as usize].state)],
         _ => Vec::new(),
     }
@@ -70,18 +69,25 @@ impl<'a, 'm> Dependencies<'a, 'm> {
                 all.add(region, Part::Draws, Need::Timing);
                 all.add(Part::Draws, region, Need::Timing);
             }
-            state.hooks.iter().for_each(|hook| all.add_block(region, hook));
             for &event in &state.defers {
                 // Too many held events end a play, whatever they are for.
                 all.add(Part::Region(StateId::CHART), region, Need::Timing);
                 all.add(region, Part::Event(event), Need::Timing);
             }
         }
+        each_statement(tree.model, |stmt, site| {
+            let events = match stmt {
+                Stmt::Raise(event, _) => std::slice::from_ref(event),
+                Stmt::Discard(events) => events,
+                Stmt::Assign(..) | Stmt::Act(..) | Stmt::If(..) => &[],
+            };
+            events.iter().for_each(|&event| all.add(Part::Event(event), all.region(site.state()), Need::Timing));
+        });
         let may_wait = held_events(tree.model);
         for (id, event) in (0..).map(EventId).zip(&tree.model.events) {
             if let Some(length) = &event.buffer {
                 all.add(Part::Deadlines, Part::Event(id), Need::Timing);
-                all.add_root(Part::Event(id), length, Sink::Length(None));
+                all.add_root(Part::Event(id), length, Sink::Length);
             }
         }
         let outranked = tree.model.rules.iter().filter(|rule| !rule.listens && !rule.force);
@@ -99,17 +105,12 @@ impl<'a, 'm> Dependencies<'a, 'm> {
     }
 
     fn add_root(&mut self, owner: Part, value: &Expr, sink: Sink) {
-        let reader = match sink {
-            Sink::Var(var) => {
-                self.add(Part::Var(var), owner, Need::Always);
-                Some(Part::Var(var))
-            }
-            Sink::Argument => None,
-            _ => Some(owner),
-        };
+        let reader = if let Sink::Var(var) = sink { Part::Var(var) } else { owner };
+        self.add(reader, owner, Need::Always);
         for (needed, need) in self.reads(value, sink) {
-            let need = if matches!(sink, Sink::Pace(_)) { Need::Timing } else { need };
-            reader.into_iter().for_each(|reader| self.add(reader, needed, need));
+            if sink != Sink::Argument {
+                self.add(reader, needed, if matches!(sink, Sink::Pace(_)) { Need::Timing } else { need });
+            }
             if needed == Part::Draws {
                 self.add(Part::Draws, owner, Need::Timing);
             }
@@ -117,16 +118,13 @@ impl<'a, 'm> Dependencies<'a, 'm> {
     }
 
     fn reads(&self, value: &Expr, sink: Sink) -> Vec<(Part, Need)> {
-        let mut needs = Vec::new();
+        let (mut needs, events_of) = (Vec::new(), |at| self.tree.model.sequences[at as usize].events.iter());
         value.each(&mut |leaf| {
             needs.extend(regions_behind(self.tree, leaf).into_iter().map(|it| (Part::Region(it), Need::Reads)));
             match *leaf {
                 Expr::Var(var) => needs.push((Part::Var(var), Need::Reads)),
                 Expr::Random(..) => needs.push((Part::Draws, Need::Timing)),
-                Expr::Ago(sequence) => {
-                    let events = self.tree.model.sequences[sequence as usize].events.iter();
-                    needs.extend(events.map(|event| (Part::Event(event.0), Need::Timing)));
-                }
+                Expr::Ago(at) => needs.extend(events_of(at).map(|event| (Part::Event(event.0), Need::Timing))),
                 _ => {}
             }
             // Any settle may find that such a value has changed.
@@ -139,20 +137,9 @@ impl<'a, 'm> Dependencies<'a, 'm> {
         needs
     }
 
-    fn add_block(&mut self, region: Part, block: &[Stmt]) {
-        for stmt in block {
-            stmt.each(&mut |stmt| match stmt {
-                Stmt::Raise(event, _) => self.add(Part::Event(*event), region, Need::Timing),
-                Stmt::Discard(events) => events.iter().for_each(|&it| self.add(Part::Event(it), region, Need::Timing)),
-                Stmt::Assign(..) | Stmt::Act(..) | Stmt::If(..) => {}
-            });
-        }
-    }
-
     /// `outranked` has the events of the rules that give way to those inside their state.
     fn add_rule(&mut self, rule: &Rule, may_wait: &[bool], outranked: &HashSet<(StateId, EventId)>) {
         let (tree, source, region) = (self.tree, rule.source, self.region(rule.source));
-        self.add_block(region, &rule.block);
         if rule.timer().is_some() {
             self.add(Part::Deadlines, region, Need::Timing);
         }
@@ -223,13 +210,12 @@ impl<'a, 'm> Dependencies<'a, 'm> {
         let mut model = self.tree.model.clone();
         let is_kept = |state| kept.contains(&self.region(state));
         for (_, state) in (0..).zip(&mut model.states).filter(|state| !is_kept(StateId(state.0))) {
-            (state.initial, state.lock, state.hooks, state.defers) =
-                (Initial::First, None, Default::default(), Vec::new());
+            (state.lock, state.hooks, state.defers, state.pace) = Default::default();
             // Its runs keep their ids, but are never started.
-            (state.pace, state.runs.end) = (None, state.runs.start);
+            (state.initial, state.runs.end) = (Initial::First, state.runs.start);
         }
-        for (_, event) in (0..).zip(&mut model.events).filter(|event| !kept.contains(&Part::Event(EventId(event.0)))) {
-            event.buffer = None;
+        for (id, event) in (0..).map(EventId).zip(&mut model.events) {
+            event.buffer.take_if(|_| !kept.contains(&Part::Event(id)));
         }
         model.rules.retain(|rule| is_kept(rule.source));
         sort_rules(&mut model);

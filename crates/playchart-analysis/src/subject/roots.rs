@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use playchart_compiler::model::{Expr, Initial, Model, Move, Rule, Setting, Stmt, Summary, Trigger};
+use playchart_compiler::model::{Expr, Initial, Model, Move, Stmt, Summary, Trigger};
 use playchart_core::Type;
+use playchart_core::ops::Op;
 use playchart_core::outline::{EventId, StateId, VarId};
+
+use crate::values::answers;
 
 /// What an expression is evaluated for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,11 +18,13 @@ pub enum Sink {
     Branch,
     Var(VarId),
     /// A value of an event that is raised.
-    Value(EventId, usize),
+    Value(EventId, u32),
     /// An argument of an action or a task.
     Argument,
-    /// The length of a timer or a buffer. An `after` has its state.
-    Length(Option<StateId>),
+    /// The length of an `after`.
+    After,
+    /// That of another timer, or of a buffer.
+    Length,
     /// A number of an `initial` or a `best`.
     Score,
     Pace(Type),
@@ -28,13 +33,9 @@ pub enum Sink {
 /// The event whose values an expression can read.
 pub type Context = Option<EventId>;
 
-pub fn context_of(rule: &Rule) -> Context {
-    rule.events().first().copied()
-}
-
 pub fn each_root(model: &mut Model, visit: &mut impl FnMut(&mut Expr, Sink, Context)) {
     let buffers = model.events.iter_mut().filter_map(|event| event.buffer.as_mut());
-    buffers.for_each(|length| visit(length, Sink::Length(None), None));
+    buffers.for_each(|length| visit(length, Sink::Length, None));
     for (event, patterns) in model.sequences.iter_mut().flat_map(|sequence| &mut sequence.events) {
         patterns.iter_mut().for_each(|patterns| visit(patterns, Sink::Condition, Some(*event)));
     }
@@ -55,10 +56,10 @@ pub fn each_root_of(model: &mut Model, state: StateId, visit: &mut impl FnMut(&m
     }
     state.hooks.iter_mut().for_each(|hook| each_root_in(hook, None, visit));
     for rule in &mut model.rules[state.rules.start as usize..state.rules.end as usize] {
-        let context = context_of(rule);
+        let context = rule.events().first().copied();
         match &mut rule.trigger {
-            Trigger::After(length) => visit(length, Sink::Length(Some(rule.source)), None),
-            Trigger::Every(length) | Trigger::WhenFor(length) => visit(length, Sink::Length(None), None),
+            Trigger::After(length) => visit(length, Sink::After, None),
+            Trigger::Every(length) | Trigger::WhenFor(length) => visit(length, Sink::Length, None),
             Trigger::On(_) | Trigger::Finish(_) | Trigger::When => {}
         }
         rule.condition.iter_mut().for_each(|condition| visit(condition, Sink::Condition, context));
@@ -71,12 +72,19 @@ pub fn each_root_of(model: &mut Model, state: StateId, visit: &mut impl FnMut(&m
     }
 }
 
-pub fn each_block(model: &mut Model, mut visit: impl FnMut(&mut Vec<Stmt>, Context)) {
-    model.states.iter_mut().flat_map(|state| &mut state.hooks).for_each(|hook| visit(hook, None));
-    for rule in &mut model.rules {
-        let context = context_of(rule);
-        visit(&mut rule.block, context);
-    }
+/// Keeps only some statements of all hooks and rules. Those inside an `if` are asked about before it is.
+pub fn retain_statements(model: &mut Model, keeps: &impl Fn(&Stmt) -> bool) {
+    let hooks = model.states.iter_mut().flat_map(|state| &mut state.hooks);
+    hooks.chain(model.rules.iter_mut().map(|rule| &mut rule.block)).for_each(|block| retain_in(block, keeps));
+}
+
+fn retain_in(block: &mut Vec<Stmt>, keeps: &impl Fn(&Stmt) -> bool) {
+    block.retain_mut(|stmt| {
+        if let Stmt::If(arms, otherwise) = stmt {
+            arms.iter_mut().map(|arm| &mut arm.1).chain([otherwise]).for_each(|inner| retain_in(inner, keeps));
+        }
+        keeps(stmt)
+    });
 }
 
 fn each_root_in(block: &mut [Stmt], context: Context, visit: &mut impl FnMut(&mut Expr, Sink, Context)) {
@@ -84,9 +92,7 @@ fn each_root_in(block: &mut [Stmt], context: Context, visit: &mut impl FnMut(&mu
         match stmt {
             Stmt::Assign(var, value) => visit(value, Sink::Var(*var), context),
             Stmt::Act(_, args) => args.iter_mut().for_each(|arg| visit(arg, Sink::Argument, context)),
-            Stmt::Raise(event, values) => {
-                values.iter_mut().enumerate().for_each(|(at, value)| visit(value, Sink::Value(*event, at), context));
-            }
+            Stmt::Raise(id, args) => (0..).zip(args).for_each(|(at, it)| visit(it, Sink::Value(*id, at), context)),
             Stmt::Discard(_) => {}
             Stmt::If(arms, otherwise) => {
                 for (condition, then) in arms {
@@ -106,30 +112,38 @@ pub fn each_part(value: &mut Expr, visit: &mut impl FnMut(&mut Expr)) {
             each_part(first, visit);
             links.iter_mut().filter_map(|link| link.1.as_mut()).for_each(|operand| each_part(operand, visit));
         }
-        Expr::All(parts) | Expr::Any(parts) | Expr::Query(_, parts) => {
-            parts.iter_mut().for_each(|part| each_part(part, visit));
-        }
+        Expr::All(all) | Expr::Any(all) | Expr::Query(_, all) => all.iter_mut().for_each(|it| each_part(it, visit)),
         Expr::Random(_, bounds) => bounds.iter_mut().for_each(|bound| each_part(bound, visit)),
         Expr::Let(named) => {
             *value = named.value.clone();
             return each_part(value, visit);
         }
-        Expr::Tag(_) => each_setting(value, |setting| {
-            setting.condition.iter_mut().chain([&mut setting.value]).for_each(|part| each_part(part, visit));
-        }),
+        Expr::Tag(tag) => {
+            let tag = Arc::make_mut(tag);
+            let parts = tag.settings.iter_mut().flat_map(|it| it.condition.iter_mut().chain([&mut it.value]));
+            tag.summary = parts.fold(Summary::default(), |so_far, part| {
+                each_part(part, visit);
+                so_far.with(part.summary())
+            });
+        }
         _ => {}
     }
     visit(value);
 }
 
-/// Changes the settings in one use of a tag.
-pub fn each_setting(value: &mut Expr, visit: impl FnMut(&mut Setting)) {
-    if let Expr::Tag(tag) = value {
-        let tag = Arc::make_mut(tag);
-        tag.settings.iter_mut().for_each(visit);
-        let parts = tag.settings.iter().flat_map(Setting::parts);
-        tag.summary = parts.map(Expr::summary).fold(Summary::default(), Summary::with);
-    }
+type Sides = Vec<Expr>;
+
+/// If `part` is a chain of operations: replaces each comparison in it that has an `is_open` side.
+pub fn replace_comparisons(part: &mut Expr, is_open: &dyn Fn(&Expr) -> bool, mut by: impl FnMut(Op, Sides) -> Expr) {
+    let Expr::Chain(first, links) = part else { return };
+    let mut has_open_side = is_open(first);
+    *part = std::mem::take(links).into_iter().fold(std::mem::replace(&mut **first, Expr::Dt), |left, (op, right)| {
+        has_open_side |= right.as_ref().is_some_and(is_open);
+        match right {
+            Some(right) if answers(op).is_some() && std::mem::take(&mut has_open_side) => by(op, vec![left, right]),
+            _ => left.then(op, right),
+        }
+    });
 }
 
 /// Tells each state where its rules are, after some were added or removed.

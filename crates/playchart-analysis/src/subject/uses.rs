@@ -2,17 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playchart_compiler::model::{Expr, Model, Setting};
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use playchart_compiler::model::{Expr, Model};
 use playchart_core::ops::Op;
-use playchart_core::plan::Kind;
+use playchart_core::plan::{Kind, Range};
 use playchart_core::{Type, Word};
 
 use super::place::Place;
 use super::roots::{Context, Sink, each_part, each_root};
-use crate::values::{Link, cuts_before, cuts_of_comparison, is_comparison, kind_of};
+use crate::structure::{estimate, is_leaf, type_of};
+use crate::values::{Partition, Values, answers, every, kind_of};
 
-/// Each `abs` may double the cuts, so a longer run of operations is not followed.
-const MOST_LINKS: usize = 12;
+/// The cuts of a longer expression are not sought.
+const MOST_TERMS: u32 = 32;
+/// How many ranges may be tried for each class of a result. Halving finds one cut of a duration with 128.
+const TRIES_FOR_A_CLASS: usize = 200;
+const MOST_TRIES: usize = 20_000;
+const MOST_NEARBY: usize = 12;
 
 /// How the chart uses one place, and every place that it is copied to.
 #[derive(Clone, Debug, Default)]
@@ -21,45 +28,27 @@ pub struct Use {
     pub cuts: BTreeSet<u64>,
     /// Whether it is used in some other way too. If not, two values with no cut between them act alike.
     pub is_opaque: bool,
-    /// Ranks at which something that is computed from it passes a cut.
+    /// Ranks at which something that is computed from it passes a cut, while each variable has its first value.
     pub hints: BTreeSet<u64>,
     /// The constants that are stored in it.
-    pub stored: Vec<u64>,
-    /// The indices of the [`Uses::mentions`] that it is in.
-    pub mentions: Vec<usize>,
-}
-
-/// What occurs together in one expression.
-#[derive(Clone, Debug, Default)]
-pub struct Mention {
-    pub places: Vec<Place>,
-    pub constants: Vec<(Kind, u64)>,
+    pub stored: BTreeSet<u64>,
+    /// Some constants of the expressions that mention it, and then those of the other places in them.
+    pub nearby: IndexSet<u64, FixedState>,
 }
 
 #[derive(Default)]
 pub struct Uses {
     /// Only the places that are read.
     pub read: BTreeMap<Place, Use>,
-    pub mentions: Vec<Mention>,
+    pub reads_dt: bool,
 }
 
-/// What is known of a part of an expression.
-enum Shape {
-    Constant(Kind, u64),
-    /// A place, after some monotone operations.
-    Monotone(Place, Kind, Vec<Link>),
-    Other,
-}
-
-struct Reader<'a> {
-    model: &'a Model,
-    uses: Uses,
-    mention: Mention,
-}
+/// A whole expression, and the place to which it is written.
+type Root = (Expr, Option<Place>, Context);
 
 impl Uses {
     pub fn of(model: &mut Model) -> Self {
-        let mut roots = Vec::new();
+        let (mut uses, mut roots) = (Self::default(), Vec::new());
         each_root(model, &mut |value, sink, context| {
             roots.push((value.clone(), Place::written_by(sink), context));
             if sink == Sink::Pace(Type::Float) {
@@ -68,60 +57,40 @@ impl Uses {
                 roots.push((value.clone().then(Op::FloatGe, Some(slowest)), None, None));
             }
         });
-        let mut reader = Reader { model, uses: Self::default(), mention: Mention::default() };
-        let (mut flows, mut stores) = (Vec::new(), Vec::new());
-        for &(ref value, sink, context) in &roots {
-            match (reader.shape(value, context), sink) {
-                (Shape::Monotone(from, _, links), Some(to)) => flows.push((from, links, to)),
-                (shape, _) => {
-                    stores.extend(sink.zip(if let Shape::Constant(_, word) = shape { Some(word) } else { None }));
-                    reader.consume(shape);
-                }
-            }
-            reader.mention.places.extend(sink);
-            reader.uses.mentions.push(std::mem::take(&mut reader.mention));
-        }
-        let mut uses = reader.uses;
-        for (at, mention) in uses.mentions.iter().enumerate() {
-            for place in &mention.places {
-                uses.read.get_mut(place).into_iter().for_each(|it| it.mentions.push(at));
-            }
-        }
-        for (place, word) in stores {
-            uses.read.get_mut(&place).into_iter().for_each(|it| it.stored.push(word));
-        }
-        uses.follow(&flows);
-        uses.add_hints(model, roots);
+        roots.iter().for_each(|root| uses.note(model, root));
+        uses.follow_copies(&roots);
+        (0..3).for_each(|round| roots.iter().for_each(|root| uses.add_constants(model, root, round > 0)));
+        roots.into_iter().for_each(|root| uses.add_hints(model, root));
         uses
     }
 
-    /// Reads each expression once more with every variable at its first value. That gives 63 for `hp -= a` and `hp != 37`.
-    fn add_hints(&mut self, model: &Model, roots: Vec<(Expr, Option<Place>, Context)>) {
-        let mut reader = Reader { model, uses: Self::default(), mention: Mention::default() };
-        for (mut value, sink, context) in roots {
-            each_part(&mut value, &mut |part| {
-                if let Expr::Var(var) = *part
-                    && let Some(word) = model.vars[var.index()].initial.constant()
-                {
-                    *part = Expr::Const(model.vars[var.index()].ty, word);
-                }
-            });
-            if let (Shape::Monotone(from, _, links), Some(to)) = (reader.shape(&value, context), sink) {
-                let hints = cuts_before(&links, self.cuts(to).collect());
-                self.read.entry(from).or_default().hints.extend(hints);
+    pub fn is_opaque(&self, place: Place) -> bool {
+        self.read.get(&place).is_some_and(|it| it.is_opaque)
+    }
+
+    pub fn cuts(&self, place: Place) -> impl Iterator<Item = u64> {
+        self.read.get(&place).into_iter().flat_map(|it| it.cuts.iter().copied())
+    }
+
+    fn note(&mut self, model: &Model, &(ref value, sink, context): &Root) {
+        // The leaf that comes next in the walk, if it is only copied or only compared with a constant.
+        let mut explained = sink.and(Place::read_by(value, context));
+        value.each(&mut |part| {
+            self.reads_dt |= *part == Expr::Dt;
+            if let Some((place, cuts)) = comparison_cuts(model, part, context) {
+                self.read.entry(place).or_default().cuts.extend(cuts);
+                explained = Some(place);
+            } else if let Some(place) = Place::read_by(part, context) {
+                self.read.entry(place).or_default().is_opaque |= explained.take() != Some(place);
             }
-        }
-        for (place, used) in reader.uses.read {
-            self.read.entry(place).or_default().hints.extend(used.cuts);
-        }
+        });
     }
 
     /// A place is used in every way in which its copies are.
-    fn follow(&mut self, flows: &[(Place, Vec<Link>, Place)]) {
+    fn follow_copies(&mut self, roots: &[Root]) {
         let mut sources = BTreeMap::<Place, Vec<Place>>::new();
-        for (from, links, to) in flows {
-            self.read.entry(*from).or_default().is_opaque |= !links.is_empty();
-            sources.entry(*to).or_default().extend(links.is_empty().then_some(*from));
+        for (to, from) in roots.iter().filter_map(|(value, sink, context)| sink.zip(Place::read_by(value, *context))) {
+            sources.entry(to).or_default().push(from);
         }
         let mut pending: BTreeSet<_> = sources.keys().copied().collect();
         while let Some(to) = pending.pop_first() {
@@ -134,83 +103,75 @@ impl Uses {
                 pending.extend((before != (source.cuts.len(), source.is_opaque)).then_some(from));
             }
         }
-        for (from, links, to) in flows.iter().filter(|flow| !flow.1.is_empty()) {
-            let cuts = self.read.get(to).map_or(Vec::new(), |it| it.cuts.iter().copied().collect());
-            self.read.entry(*from).or_default().hints.extend(cuts_before(links, cuts));
+    }
+
+    fn add_constants(&mut self, model: &Model, &(ref value, sink, context): &Root, with_neighbours: bool) {
+        let (mut places, mut constants) = (BTreeSet::from_iter(sink), Vec::new());
+        value.walk(&mut |part| {
+            places.extend(Place::read_by(part, context));
+            part.constant().map(|word| constants.push((type_of(model, part), word))).is_none()
+        });
+        for (&place, used) in places.iter().filter_map(|it| self.read.get_key_value(it)).filter(|_| with_neighbours) {
+            constants.extend(used.nearby.iter().map(|&word| (place.ty(model), word)));
+        }
+        for place in places {
+            let (Some(used), own) = (self.read.get_mut(&place), place.ty(model)) else { continue };
+            let convert = |&(ty, word): &_| match (ty, own) {
+                (Type::Int, Type::Float) => Some(Op::Widen.apply(word, 0)),
+                _ => (ty == own).then_some(word),
+            };
+            used.stored.extend(value.constant());
+            used.nearby.extend(constants.iter().filter_map(convert).take(MOST_NEARBY));
+            used.nearby.truncate(MOST_NEARBY);
         }
     }
 
-    pub fn is_opaque(&self, place: Place) -> bool {
-        self.read.get(&place).is_some_and(|it| it.is_opaque)
-    }
-
-    pub fn cuts(&self, place: Place) -> impl Iterator<Item = u64> {
-        self.read.get(&place).into_iter().flat_map(|it| it.cuts.iter().copied())
+    /// Reads an expression once more with every variable at its first value. That gives 63 for `hp -= a` and `hp != 37`.
+    fn add_hints(&mut self, model: &Model, (mut value, sink, context): Root) {
+        each_part(&mut value, &mut |part| {
+            if let Expr::Var(var) = *part
+                && let Some(word) = model.vars[var.index()].initial.constant()
+            {
+                *part = Expr::Const(model.vars[var.index()].ty, word);
+            }
+        });
+        let classes = sink.map(|to| Partition::new(kind_of(to.ty(model)), self.cuts(to)));
+        let mut found = Vec::from_iter(classes.and_then(|classes| cuts(model, &value, context, &classes)));
+        value.each(&mut |part| found.extend(comparison_cuts(model, part, context)));
+        found.into_iter().for_each(|(place, hints)| self.read.entry(place).or_default().hints.extend(hints));
     }
 }
 
-impl Reader<'_> {
-    fn shape(&mut self, value: &Expr, context: Context) -> Shape {
-        match value {
-            Expr::Const(ty, word) => return Shape::Constant(kind_of(*ty), *word),
-            Expr::Chain(first, links) => {
-                let mut left = self.shape(first, context);
-                for (op, right) in links {
-                    let right = right.as_ref().map(|right| self.shape(right, context));
-                    left = self.apply(left, *op, right);
-                }
-                return left;
-            }
-            Expr::All(parts) | Expr::Any(parts) | Expr::Query(_, parts) => self.consume_all(parts.iter(), context),
-            Expr::Tag(tag) => self.consume_all(tag.settings.iter().flat_map(Setting::parts), context),
-            _ => {}
-        }
-        Place::read_by(value, context).map_or(Shape::Other, |place| {
-            self.uses.read.entry(place).or_default();
-            self.mention.places.push(place);
-            Shape::Monotone(place, kind_of(place.ty(self.model)), Vec::new())
-        })
-    }
+/// The cuts of the first comparison in a chain of operations.
+fn comparison_cuts(model: &Model, part: &Expr, context: Context) -> Option<(Place, Vec<u64>)> {
+    let Expr::Chain(first, links) = part else { return None };
+    let at = links.iter().position(|link| answers(link.0).is_some())?;
+    cuts(model, &Expr::Chain(first.clone(), links[..=at].into()), context, &Partition::new(Kind::Bool, [1]))
+}
 
-    fn apply(&mut self, left: Shape, op: Op, right: Option<Shape>) -> Shape {
-        use Shape::{Constant, Monotone};
-        let (constant_is_left, has_constant) = (matches!(left, Constant(..)), right.is_some());
-        match (left, right.unwrap_or(Constant(Kind::Bool, 0))) {
-            (Constant(_, a), Constant(_, b)) => Constant(op.result(), op.apply(a, b)),
-            (Monotone(place, kind, mut links), Constant(other, constant))
-            | (Constant(other, constant), Monotone(place, kind, mut links)) => {
-                self.mention.constants.extend(has_constant.then_some((other, constant)));
-                let link = Link { op, kind, constant, constant_is_left };
-                if link.is_monotone() && links.len() < MOST_LINKS {
-                    links.push(link);
-                    return Monotone(place, op.result(), links);
-                }
-                let used = self.uses.read.entry(place).or_default();
-                used.cuts.extend(cuts_before(&links, cuts_of_comparison(link)));
-                used.is_opaque |= is_comparison(op).is_none();
-                Shape::Other
-            }
-            (left, right) => {
-                self.consume(left);
-                self.consume(right);
-                Shape::Other
-            }
+/// For an expression with one leaf, such as `abs(2 * x + 1) > 85`: that place, and the ranks of it at which the result
+/// passes from one class to another. It halves each range for which interval arithmetic gives several classes.
+fn cuts(model: &Model, value: &Expr, context: Context, results: &Partition) -> Option<(Place, Vec<u64>)> {
+    let (mut places, mut constants) = (Vec::new(), Vec::new());
+    value.walk(&mut |part| {
+        places.extend((is_leaf(part) || part.shared().is_some()).then(|| Place::read_by(part, context)));
+        constants.extend(if let Expr::Const(_, word) = *part { Some(word) } else { None });
+        !is_leaf(part)
+    });
+    let [Some(place)] = places[..] else { return None };
+    let kind = Some(kind_of(place.ty(model))).filter(|_| value.summary().terms <= MOST_TERMS)?;
+    // Most cuts lie at a constant, and are then found with no halving.
+    let mut pending = Partition::around(kind, constants).split(every(kind));
+    let (mut cuts, mut last) = (Vec::new(), None);
+    for _ in 0..MOST_TRIES.min(TRIES_FOR_A_CLASS * results.classes(every(results.kind)).len()) {
+        let Some(range @ Range { low, high }) = pending.pop() else { return Some((place, cuts)) };
+        let values = estimate(model, value, &|_| Some(Values::of(kind, range)));
+        let mut classes = results.classes(values.ordered_hull().filter(|_| !values.may_be_nan()).unwrap_or(Range::ALL));
+        match (classes.next(), classes.next()) {
+            (Some(class), None) => cuts.extend(last.replace(class).filter(|&last| last != class).map(|_| high + 1)),
+            _ if low == high => return None,
+            _ => pending.extend([Range { low, high: low.midpoint(high) }, Range { low: low.midpoint(high) + 1, high }]),
         }
     }
-
-    fn consume_all<'e>(&mut self, parts: impl Iterator<Item = &'e Expr>, context: Context) {
-        for part in parts {
-            let shape = self.shape(part, context);
-            self.consume(shape);
-        }
-    }
-
-    /// Notes a value that is used in a way that is not followed.
-    fn consume(&mut self, shape: Shape) {
-        match shape {
-            Shape::Monotone(place, ..) => self.uses.read.entry(place).or_default().is_opaque = true,
-            Shape::Constant(kind, word) => self.mention.constants.push((kind, word)),
-            Shape::Other => {}
-        }
-    }
+    None
 }

@@ -1,10 +1,10 @@
 //! Puts a chart's `let`s, tags and `ago`s into the one form that the analyses know.
 
 use foldhash::HashMap;
-use playchart_compiler::model::{Expr, Model};
+use playchart_compiler::model::{Expr, Model, Setting, Tag};
 use playchart_core::outline::StateId;
 
-use super::roots::{each_part, each_root, each_setting};
+use super::roots::{each_part, each_root};
 
 /// How many terms all the uses of `let`s and tags may have together. Each use gets a copy.
 pub const MOST_WRITTEN_OUT: u64 = 1_000_000;
@@ -29,20 +29,28 @@ pub fn write_out(chart: &Model) -> Option<Model> {
     let sequences = (0..).zip(&chart.sequences);
     let first_alike: Vec<u32> =
         sequences.map(|(at, it)| *firsts.entry((clocks[it.state.index()], &it.events)).or_insert(at)).collect();
-    each_expression(&mut model, &mut |value| {
-        each_part(value, &mut |part| match part {
-            Expr::Ago(sequence) => *sequence = first_alike[*sequence as usize],
-            _ => each_setting(part, |setting| {
-                let is_active = Expr::Active(std::mem::replace(&mut setting.state, StateId::CHART));
-                setting.condition = Some(Expr::All([is_active].into_iter().chain(setting.condition.take()).collect()));
-            }),
-        });
+    substitute(&mut model, |part| match part {
+        Expr::Ago(sequence) => Some(Expr::Ago(first_alike[*sequence as usize])),
+        Expr::Tag(tag) => {
+            let mut tag = Tag::clone(tag);
+            for Setting { state, condition, .. } in &mut tag.settings {
+                let is_active = Expr::Active(std::mem::replace(state, StateId::CHART));
+                *condition = Some(Expr::All([is_active].into_iter().chain(condition.take()).collect()));
+            }
+            Some(Expr::Tag(tag.into()))
+        }
+        _ => None,
     });
     Some(model)
 }
 
+/// Replaces each part of an expression for which `by` gives another, in the promises too.
+pub fn substitute(model: &mut Model, mut by: impl FnMut(&Expr) -> Option<Expr>) {
+    each_expression(model, &mut |value| each_part(value, &mut |part| by(part).into_iter().for_each(|new| *part = new)));
+}
+
 /// Visits the roots and the promises.
-pub fn each_expression(model: &mut Model, visit: &mut impl FnMut(&mut Expr)) {
+fn each_expression(model: &mut Model, visit: &mut impl FnMut(&mut Expr)) {
     each_root(model, &mut |value, _, _| visit(value));
     model.states.iter_mut().flat_map(|state| &mut state.promises).for_each(|promise| visit(&mut promise.1));
 }

@@ -1,4 +1,5 @@
-//! Ranks. A *rank* is a value's position among all values of its kind, so that the same code serves every kind.
+//! Ranks, and classes of them. A *rank* is a value's position among all values of its kind, so that the same code serves
+//! every kind.
 
 use playchart_compiler::model::Bounds;
 use playchart_core::plan::{Kind, Range};
@@ -19,9 +20,10 @@ pub fn kind_of(ty: Type) -> Kind {
     }
 }
 
-/// The declared range of a value, or for an enum that of its variants.
-pub fn bounds_of(ty: Type, declared: Option<Bounds>) -> Option<Bounds> {
-    if let Type::Enum(ty) = ty { Some(Bounds { low: 0, high: ty.variants().len() as u64 - 1 }) } else { declared }
+/// The ranks of the declared range of a value, or for an enum those of its variants.
+pub fn bounds_of(ty: Type, declared: Option<Bounds>) -> Option<Range> {
+    let all = if let Type::Enum(ty) = ty { Bounds { low: 0, high: ty.variants().len() as u64 - 1 } } else { declared? };
+    Some(Range { low: rank_of(kind_of(ty), all.low), high: rank_of(kind_of(ty), all.high) })
 }
 
 pub fn rank_of(kind: Kind, word: u64) -> u64 {
@@ -77,13 +79,56 @@ pub fn example(kind: Kind, range: Range) -> u64 {
     word_at(kind, rounded.into_iter().find(|&rank| contains(range, rank)).unwrap_or(nearest))
 }
 
-/// The first number of the range for which `reached` holds. It must hold for all after that one.
-pub fn first_where(Range { mut low, mut high }: Range, reached: impl Fn(u64) -> bool) -> Option<u64> {
-    reached(high).then(|| {
-        while low < high {
-            let middle = low.midpoint(high);
-            if reached(middle) { high = middle } else { low = middle + 1 }
-        }
-        low
-    })
+/// Each class is a range of ranks. NaN is a class of its own.
+#[derive(Clone, Debug)]
+pub struct Partition {
+    pub kind: Kind,
+    /// The first rank of each class, ascending.
+    starts: Vec<u64>,
+}
+
+impl Partition {
+    /// A class starts at each cut.
+    pub fn new(kind: Kind, cuts: impl IntoIterator<Item = u64>) -> Self {
+        let all = every(kind);
+        let mut starts: Vec<_> = cuts.into_iter().filter(|&cut| cut > all.low && cut <= all.high).collect();
+        starts.push(all.low);
+        starts.extend((kind == Kind::Float).then_some(NAN));
+        starts.sort_unstable();
+        starts.dedup();
+        Self { kind, starts }
+    }
+
+    /// Each of some values is a class by itself.
+    pub fn around(kind: Kind, words: impl IntoIterator<Item = u64>) -> Self {
+        let ranks = words.into_iter().map(|word| rank_of(kind, word));
+        Self::new(kind, ranks.flat_map(|rank| [rank, rank.saturating_add(1)]))
+    }
+
+    /// The part of each class that lies in a range.
+    pub fn split(&self, range: Range) -> Vec<Range> {
+        self.classes(range).filter_map(|class| class.overlap(range)).collect()
+    }
+
+    pub fn class_of(&self, word: u64) -> Range {
+        self.class(self.position(rank_of(self.kind, word)))
+    }
+
+    /// The classes that have a rank in this range.
+    pub fn classes(&self, within: Range) -> impl ExactSizeIterator<Item = Range> {
+        (self.position(within.low)..self.position(within.high) + 1).map(|at| self.class(at))
+    }
+
+    pub fn last_start(&self) -> u64 {
+        self.starts[self.starts.len() - 1]
+    }
+
+    fn position(&self, rank: u64) -> usize {
+        self.starts.partition_point(|&start| start <= rank) - 1
+    }
+
+    fn class(&self, at: usize) -> Range {
+        let low = self.starts[at];
+        Range { low, high: self.starts.get(at + 1).map_or(every(self.kind).high.max(low), |next| next - 1) }
+    }
 }

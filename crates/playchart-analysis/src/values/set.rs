@@ -5,12 +5,24 @@ use playchart_core::ops::Op::{self, *};
 use playchart_core::plan::{Kind, Range};
 use smallvec::{SmallVec, smallvec};
 
-use super::monotone::answers;
 use super::rank::{NAN, contains, every, rank_of, word_at};
 
 /// The speed of the machine's clock and the greatest that a `pace` can give, in thousandths.
 pub const NORMAL_SPEED: u64 = 1000;
 pub const TOP_SPEED: u64 = 1_000_000;
+
+/// For a comparison of numbers, durations or ids: its answers if the left side is less, equal, greater, and if a side is NaN.
+pub fn answers(op: Op) -> Option<[bool; 4]> {
+    Some(match op {
+        IntEq | FloatEq | WordEq => [false, true, false, false],
+        IntNe | FloatNe | WordNe => [true, false, true, true],
+        IntLt | FloatLt | WordLt => [true, false, false, false],
+        IntLe | FloatLe | WordLe => [true, true, false, false],
+        IntGt | FloatGt | WordGt => [false, false, true, false],
+        IntGe | FloatGe | WordGe => [false, true, true, false],
+        _ => return None,
+    })
+}
 
 /// A set of values of one kind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,13 +54,14 @@ impl Values {
         Self::of(kind, if kind == Kind::Float { Range { high: NAN, ..every(kind) } } else { every(kind) })
     }
 
-    /// The values that are less than `word`, equal to it or greater, as `accepts` says for each of the three.
-    pub fn compared(kind: Kind, word: u64, accepts: [bool; 3]) -> Self {
+    /// The values for which a comparison with `word` is true, given its [`answers`].
+    pub fn compared(kind: Kind, word: u64, answers: [bool; 4]) -> Self {
         let (rank, all) = (rank_of(kind, word), every(kind));
         let below = rank.checked_sub(1).map(|high| Range { high, ..all });
         let above = rank.checked_add(1).map(|low| Range { low, ..all });
-        let sides = [below, Some(Range::only(rank)), above].into_iter().zip(accepts);
-        let accepted = sides.filter_map(|(side, is_accepted)| side.filter(|_| is_accepted && contains(all, rank)));
+        let sides = [below, Some(Range::only(rank)), above, (kind == Kind::Float).then_some(Range::only(NAN))];
+        let answers = if contains(all, rank) { answers } else { [answers[3]; 4] };
+        let accepted = sides.into_iter().zip(answers).filter_map(|(side, is_true)| side.filter(|_| is_true));
         accepted.fold(Self::none(kind), |values, side| values.union(&Self::of(kind, side)))
     }
 
@@ -141,8 +154,8 @@ impl Values {
         if self.is_empty() || right.is_empty() {
             return Self::none(kind);
         }
-        if let Some([less, equal, greater]) = answers(op) {
-            let by_order = [less, equal, greater, op == FloatNe].into_iter().zip(self.orders(right));
+        if let Some(answers) = answers(op) {
+            let by_order = answers.into_iter().zip(self.orders(right));
             return Self::around(kind, by_order.filter(|order| order.1).map(|order| order.0.into()));
         }
         let Some(([a, b], [c, d])) = self.ends().zip(right.ends()) else { return Self::all(kind) };
@@ -173,6 +186,24 @@ impl Values {
             self.may_be_nan() || other.may_be_nan(),
         ]
     }
+}
+
+/// The positions of the scores that can be the highest. Unless `any_tie_wins`, a tie goes to the first.
+pub fn may_be_highest(scores: &[Values], any_tie_wins: bool) -> Vec<usize> {
+    let ends = |it: &Values| (it.finite_hull().map_or(0, |it| it.low), it.ordered_hull().map_or(0, |it| it.high));
+    let hulls = || scores.iter().map(ends).enumerate();
+    // The score that is always reached, and the first position to reach it.
+    let (first, (floor, _)) = hulls().rev().max_by_key(|(_, (low, _))| *low).unwrap_or_default();
+    let may_win = |&(at, (_, high)): &_| high > floor || high == floor && (any_tie_wins || at <= first);
+    hulls().filter(may_win).map(|winner| winner.0).collect()
+}
+
+/// The positions of the weights that a draw can pick. With none above zero, it picks the first.
+pub fn may_be_drawn(weights: &[Values]) -> Vec<usize> {
+    let hulls = || weights.iter().map(|weight| weight.finite_hull().unwrap_or(Range::ALL));
+    let zero = rank_of(Kind::Float, 0);
+    let may_win = |&(at, hull): &(usize, Range)| hull.high > zero || at == 0 && hulls().all(|it| it.low <= zero);
+    hulls().enumerate().filter(may_win).map(|winner| winner.0).collect()
 }
 
 #[cfg(test)]

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use playchart_compiler::model::Model;
 
+use crate::space::Caveat;
+
 /// The longest tick that is tried, in nanoseconds.
 pub const HITCH: u64 = 250_000_000;
 /// The rates that are tried besides the chart's own, unless it declares that one.
@@ -42,8 +44,8 @@ pub enum Scope {
 #[derive(Clone, Default)]
 pub struct Goal {
     pub proofs: Vec<Scope>,
-    /// How it fails in a way that no counterexample shows.
-    pub caveat: Option<String>,
+    /// How it fails in a way that no counterexample shows, with the name of the place.
+    pub caveat: Option<(Caveat, String)>,
     /// How many violations no script could follow.
     pub unconfirmed: u32,
     /// The numbers that were only sampled, by name: why, and the fewest calls of a play that has one.

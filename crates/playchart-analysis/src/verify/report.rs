@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::time::Duration;
 
-use playchart::Chart;
+use indexmap::IndexSet;
 use playchart_compiler::diagnostic::Diagnostic;
 use playchart_compiler::model::{Expr, Model, PromiseKind, Stmt};
 use playchart_compiler::source::Source;
 use playchart_compiler::text::MOST_BYTES;
 use playchart_core::outline::{InputId, StateId, VarId};
-use playchart_script::command::lines;
-use playchart_script::transcript::{self, Session, Stopped};
+use playchart_script::command::{Command, lines};
+use playchart_script::transcript::{self, Session};
 
 use super::goal::{Cadence, Goal, HITCH, Scope};
 use super::scheduler::Results;
-use super::script::commands;
 use super::validator::Play;
 use crate::search::{Budget, MOST_COUNTED, Stop};
 use crate::space::Moment;
@@ -22,6 +22,8 @@ use crate::subject::{MOST_WRITTEN_OUT, Promise};
 
 /// More held events than this at once are worth a mention as the reason for a large search.
 const MANY_HELD: usize = 8;
+/// A replay that prints its output takes up to about this many times as long as one that does not.
+const COST_OF_PRINTING: u32 = 20;
 
 /// A play that breaks a goal.
 #[derive(Clone, Debug)]
@@ -117,12 +119,11 @@ impl Reporter<'_> {
     }
 
     fn ticks_covered(&self, goal: &Goal) -> String {
-        match () {
-            () if goal.proofs.is_empty() || goal.proofs.contains(&Scope::Any) => String::new(),
-            () if goal.proofs.contains(&Scope::Bounded) && !self.chart.has_rate => {
-                format!(", for ticks of up to {} ms", HITCH / 1_000_000)
-            }
-            () => format!(", for ticks at {}", self.cadence_names(goal, true)),
+        let is_bounded = goal.proofs.contains(&Scope::Bounded) && !self.chart.has_rate;
+        match goal.proofs.is_empty() || goal.proofs.contains(&Scope::Any) {
+            true => String::new(),
+            false if is_bounded => format!(", for ticks of up to {} ms", HITCH / 1_000_000),
+            false => format!(", for ticks at {}", self.cadence_names(goal, true)),
         }
     }
 
@@ -161,36 +162,37 @@ impl Reporter<'_> {
     }
 
     fn counterexample(&self, play: &Play) -> Counterexample {
-        let (promise, named) = (self.promises.get(play.goal), self.name(play.goal));
+        let promise = self.promises.get(play.goal);
+        let noun = if promise.is_some_and(|it| it.kind == PromiseKind::Always) { "invariant" } else { "promise" };
+        let named = format!("{noun} {}", self.name(play.goal));
         let mut script = match (promise, play.moment) {
             (None, _) => "# The last command ends in a fault.\n".into(),
-            _ if play.is_dead_end => format!("# After this, no play can keep the promise {named}.\n"),
-            (_, Moment::End) => format!("# After this, the promise {named} is false.\n"),
-            (_, Moment::Inside(_)) => {
-                format!("# The promise {named} is false when the machine settles partway through the last command.\n")
-            }
-            (_, Moment::Finishing) => format!("# The promise {named} is false as the machine finishes.\n"),
+            _ if play.violation.to.is_some() => format!("# After this, no play can keep the {named}.\n"),
+            (_, Moment::End) => format!("# After this, the {named} is false.\n"),
+            (_, Moment::Inside(_)) => format!("# The {named} is false at a settle partway through the last command.\n"),
+            (_, Moment::Finishing) => format!("# The {named} is false as the machine finishes.\n"),
         };
-        let loaded = Chart::from_image(playchart_compiler::assemble(self.chart));
-        let played = commands(&loaded.image().outline, self.fixed, &play.calls);
-        script.extend(lines(played, self.chart.frame).into_iter().map(|line| line + "\n"));
+        let settings = self.fixed.iter().filter_map(|&(id, word)| Command::set(&play.chart.image().outline, id, word));
+        script += &(lines(settings.chain(play.commands.clone()), self.chart.frame).join("\n") + "\n");
         script.extend(promise.filter(|_| play.moment == Moment::End).map(|promise| self.readings(promise)));
 
+        // With more output than a script may hold or the time limit allows, the commands alone still replay.
         let (source, mut printed) = (Source::new(String::new(), None, script.clone()), Vec::new());
-        let ended = transcript::run(&mut Session::new(&loaded), &source, &mut printed);
-        let ticks = match play.cadence {
+        let time_left = self.budget.limits.time.saturating_sub(self.budget.elapsed()).max(Duration::from_millis(500));
+        if play.took * COST_OF_PRINTING < time_left {
+            _ = transcript::run(&mut Session::new(&play.chart), &source, &mut printed);
+        }
+        let printed = String::from_utf8(printed).ok().filter(|text| (1..=MOST_BYTES).contains(&text.len()));
+        let ticks = match self.results.cadence {
             0 => String::new(),
             other => format!(" by ticks at {}", self.cadences[other].name),
         };
-        let error = match (promise, ended) {
-            (Some(promise), _) => Diagnostic::at(promise.span, format!("the promise {named} is broken{ticks}")),
-            (None, Err(Stopped::Error(fault))) => Diagnostic::placeless(fault.message),
-            (None, _) => Diagnostic::placeless("the chart does not always settle"),
+        let error = match promise {
+            Some(promise) => Diagnostic::at(promise.span, format!("the {named} is broken{ticks}")),
+            None => Diagnostic::placeless(play.fault.clone().unwrap_or_default()),
         };
-        // With more output than a script may hold, the commands alone still replay.
-        let transcript = String::from_utf8(printed).ok().filter(|text| text.len() <= MOST_BYTES).unwrap_or(script);
-        let doubt = self.doubt_of_length(play);
-        Counterexample { is_shortest: doubt.is_none(), error: Diagnostic { help: doubt, ..error }, transcript }
+        let (help, transcript) = (self.doubt_of_length(play), printed.unwrap_or(script));
+        Counterexample { is_shortest: help.is_none(), error: Diagnostic { help, ..error }, transcript }
     }
 
     /// Why a play with fewer calls may break the goal too.
@@ -198,10 +200,10 @@ impl Reporter<'_> {
         if !self.results.is_shortest {
             return Some("a shorter play may break it too; the search for one did not come to an end".into());
         }
-        let sampled = self.results.goals[play.goal].sampled.iter().filter(|sampled| sampled.1.1 < play.length.calls);
-        let names = sampled.map(|sampled| &**sampled.0).collect::<Vec<_>>().join(", ");
-        (!names.is_empty())
-            .then(|| format!("this play is the shortest only among the values that were sampled for {names}"))
+        let (sampled, calls) = (&self.results.goals[play.goal].sampled, play.violation.length.calls);
+        let names = sampled.iter().filter(|it| it.1.1 < calls).map(|it| &**it.0).collect::<Vec<_>>().join(", ");
+        let doubt = format!("this play is the shortest only among the values that were sampled for {names}");
+        (!names.is_empty()).then_some(doubt)
     }
 
     fn stopped(&self, stop: Stop) -> String {
@@ -211,8 +213,8 @@ impl Reporter<'_> {
             Stop::Memory => format!("the memory limit of {} MiB", limits.memory >> 20),
             Stop::States => format!("the limit of {} states", limits.states),
         } + &format!(" stopped the search, which had tried plays of up to {} calls", results.depth);
-        for var in (0..self.chart.vars.len() as u32).map(VarId).filter(|&it| self.budget.values_seen(it) > MOST_COUNTED)
-        {
+        let vars = (0..self.chart.vars.len() as u32).map(VarId);
+        for var in vars.filter(|&var| self.budget.values_seen(var) > MOST_COUNTED) {
             _ = write!(text, "; `{}` takes more than {MOST_COUNTED} values", self.full_name(var));
         }
         if results.most_held > MANY_HELD {
@@ -231,7 +233,10 @@ impl Reporter<'_> {
             if goal.is_cut_short && results.stop.is_none() {
                 reasons.push("a single call can go too many ways to try them all".into());
             }
-            reasons.extend(goal.caveat.iter().map(|caveat| format!("{named} fails if {caveat}")));
+            reasons.extend(goal.caveat.iter().map(|(caveat, place)| match caveat.is_nan {
+                true => format!("{named} fails if {place} is NaN; if the game never gives that, declare a range"),
+                false => format!("{named} fails if {place} gives two answers in one call, for different arguments"),
+            }));
             if goal.unconfirmed > 0 {
                 reasons.push(format!("{named} fails after some run of draws for which no seed was found"));
             }
@@ -240,13 +245,8 @@ impl Reporter<'_> {
                 reasons.push(format!("{named} is not decided for ticks at {open}; a `rate` rules those out"));
             }
         }
-        let mut seen = BTreeSet::new();
-        reasons.retain(|reason| seen.insert(reason.clone()));
-        if reasons.is_empty() {
-            reasons.push(
-                "whether there is a way back depends on an input that the chart has not read since it was set".into(),
-            );
-        }
-        reasons
+        let unread = "whether there is a way back depends on an input that the chart has not read since it was set";
+        reasons.extend(reasons.is_empty().then(|| unread.into()));
+        IndexSet::<_>::from_iter(reasons).into_iter().collect()
     }
 }

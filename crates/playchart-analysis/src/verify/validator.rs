@@ -1,143 +1,130 @@
-//! Tries a violation on the chart as it was written. Only a play that fails there is ever shown.
+//! Turns a violation into a script, and tries that on the chart as it was written. Only a play that fails there is shown.
 
-use playchart_compiler::model::Model;
-use playchart_core::interpreter::Scratch;
-use playchart_core::outline::FunctionId;
-use playchart_core::runtime::Phase;
-use playchart_core::{Call, Fault, Host, Signature, Ticket, Type, Value};
+use std::time::{Duration, Instant};
 
-use super::script::{GameCall, game_calls};
-use super::trace::trace;
-use crate::search::{Budget, Length, Search, Violation};
-use crate::space::{Action, Findings, Harness, Moment, ProbeHost};
-use crate::subject::{Probe, Promise};
+use playchart::Chart;
+use playchart_compiler::model::{Input, Model};
+use playchart_core::outline::{FunctionId, InputId};
+use playchart_core::runtime::{Backend, Phase};
+use playchart_core::{Fault, Type, Value, Word};
+use playchart_script::Command;
+use playchart_script::transcript::Answers;
+
+use super::trace::{Step, trace};
+use crate::search::{Budget, Search, Violation};
+use crate::space::{Action, Harness, Moment};
+use crate::subject::{Probe, Role, Subject, promises_of};
+use crate::values::{bounds_of, kind_of, word_at};
 
 /// A counterexample.
 pub struct Play {
     pub goal: usize,
-    /// The position of the cadence of its ticks.
-    pub cadence: usize,
-    pub calls: Vec<GameCall>,
-    pub length: Length,
-    /// When the last call breaks the goal.
+    pub violation: Violation,
+    pub commands: Vec<Command>,
+    /// When the last call breaks the goal, and the message of the fault in which it ends.
     pub moment: Moment,
-    /// Whether the goal is a `reachable`.
-    pub is_dead_end: bool,
+    pub fault: Option<String>,
+    /// The chart as it was written, and how long the play takes on it.
+    pub chart: Chart,
+    pub took: Duration,
 }
 
-/// The game of a script.
-struct Scripted {
-    answers: Vec<u64>,
-    /// For each task, the ticket of each start.
-    tickets: Vec<Vec<u64>>,
-    report: FunctionId,
-    findings: Findings,
+struct Validator<'a> {
+    model: &'a Model,
+    subject: &'a Subject,
+    goal: usize,
+    violation: Violation,
+    chart: Chart,
+    /// The chart with nothing changed but a probe for the goal.
+    harness: Harness<Answers>,
 }
 
-impl Host for Scripted {
-    fn lookup(&self, signature: &Signature) -> Option<u32> {
-        signature.name().parse().ok()
-    }
-
-    fn lookup_task(&self, signature: &Signature) -> Option<u32> {
-        self.lookup(signature)
-    }
-
-    fn start(&mut self, task: Call<'_>, ticket: Ticket) {
-        self.tickets[task.id() as usize].push(ticket.to_bits());
-    }
-
-    fn act(&mut self, call: Call<'_>) {
-        if call.id() == self.report.0 {
-            self.findings.report(call.arg::<u64>(0) as usize, call.arg::<u64>(1) != 0);
-        }
-    }
-
-    fn ask(&mut self, call: Call<'_>) -> Value<'static> {
-        Value::from_word(call.signature().result().unwrap_or(Type::Bool), self.answers[call.id() as usize])
-    }
+/// `goal` is the position of the violated one among those of the `model`.
+pub fn confirm(model: &Model, search: &mut Search, violation: Violation, goal: usize, budget: &Budget) -> Option<Play> {
+    let (mut steps, subject) = (trace(search, violation)?, &search.space.subject);
+    let (chart, mut probed) = (Chart::from_image(playchart_compiler::assemble(model)), model.clone());
+    let probe = Probe::add_to(&mut probed, promises_of(model).into_iter().skip(goal).take(1).collect());
+    let harness = Harness::new(&probed, probe, Answers::new(&chart), budget.deadline());
+    let mut validator = Validator { model, subject, goal, violation, chart, harness };
+    // An extra settle can change what happens only if it asks a query. Otherwise it only adds a moment to look at.
+    let (never, early) = (steps.len(), if subject.asks { 0 } else { steps.len() - 1 });
+    let mut tried = [never, early].into_iter().skip(usize::from(subject.asks && violation.to.is_some()));
+    let (settle_from, found) = tried.find_map(|from| Some((from, validator.play(&steps, from)?)))?;
+    let Moment::Inside(elapsed) = found.moment else { return Some(found) };
+    steps.last_mut()?.call.action = Action::Tick(elapsed);
+    validator.play(&steps, settle_from).filter(|shortened| shortened.moment == Moment::End).or(Some(found))
 }
 
-impl ProbeHost for Scripted {
-    fn findings(&mut self) -> &mut Findings {
-        &mut self.findings
-    }
-}
-
-pub struct Validator<'a> {
-    chart: &'a Model,
-    promises: &'a [Promise],
-    /// The chart with nothing changed but the probe. It is built when first needed.
-    harness: Option<(Harness, Scripted)>,
-}
-
-impl<'a> Validator<'a> {
-    pub fn new(chart: &'a Model, promises: &'a [Promise]) -> Self {
-        Self { chart, promises, harness: None }
-    }
-
-    /// `goal` is the position of the violated one among the chart's.
-    pub fn confirm(
-        &mut self,
-        search: &mut Search,
-        violation: Violation,
-        (goal, cadence): (usize, usize),
-        budget: &Budget,
-    ) -> Option<Play> {
-        let (steps, subject) = (trace(search, violation, budget)?, &search.space.subject);
-        // An extra settle can change what happens only if it asks a query. Otherwise it only adds a moment to look at.
-        let extra_settles: &[usize] = if subject.asks { &[0] } else { &[steps.len(), steps.len() - 1] };
-        let is_dead_end = violation.to.is_some();
-        let with_none = (!is_dead_end && subject.asks).then_some(steps.len());
-        let (mut calls, mut moment) = with_none.iter().chain(extra_settles).find_map(|&settle_from| {
-            let mut calls = game_calls(subject, &steps, settle_from);
-            self.judge(&mut calls, goal).map(|moment| (calls, moment))
-        })?;
-        if let Moment::Inside(elapsed) = moment {
-            let mut shortened = calls.clone();
-            shortened.last_mut()?.action = Action::Tick(elapsed);
-            if self.judge(&mut shortened, goal) == Some(Moment::End) {
-                (calls, moment) = (shortened, Moment::End);
-            }
-        }
-        Some(Play { goal, cadence, calls, length: violation.length, moment, is_dead_end })
-    }
-
-    /// When the last call leaves the goal unmet, if it does. It also finds the start that each `finish` ends.
-    fn judge(&mut self, calls: &mut [GameCall], goal: usize) -> Option<Moment> {
-        let (harness, game) = self.harness.get_or_insert_with(|| {
-            let mut chart = self.chart.clone();
-            let probe = Probe::add_to(&mut chart, self.promises.into());
-            let findings = Findings::new(probe.promises.clone());
-            let game = Scripted { answers: Vec::new(), tickets: Vec::new(), report: probe.report, findings };
-            (Harness::new(chart, &probe, &game), game)
-        });
-        game.answers = vec![0; self.chart.functions.len()];
-        game.tickets = vec![Vec::new(); self.chart.tasks.len()];
-        let (harness, image) = (&*harness, &harness.chart.image);
-        let (memory, scratch, mut played) = (&mut image.memory(), &mut Scratch::default(), Ok(()));
-        for call in calls {
+impl Validator<'_> {
+    /// The play, if its last call leaves the goal unmet. From the step at `settle_from` on, one that sets the inputs anew
+    /// but changes none changes one and changes it back, since only a change makes a machine settle first.
+    fn play(&mut self, steps: &[Step], settle_from: usize) -> Option<Play> {
+        let &mut Self { model, subject, goal, violation, ref chart, ref mut harness } = self;
+        let (image, outline, started) = (harness.chart.image.clone(), &chart.image().outline, Instant::now());
+        (harness.memory, harness.monitor.host) = (image.memory(), Answers::new(chart));
+        let mut inputs: Vec<_> = model.inputs.iter().map(|input| input.initial).collect();
+        let (mut answered, mut commands, mut played) = (vec![0; subject.roles.len()], Vec::new(), Ok(()));
+        for (at, Step { call, answers, seed, .. }) in steps.iter().enumerate() {
             played.ok()?;
-            game.findings.clear();
-            call.inputs
-                .iter()
-                .for_each(|&(id, word)| image.set_input(memory, image.outline.inputs[id.index()].slot, word));
-            call.answers.iter().for_each(|&(query, word)| game.answers[query.index()] = word);
-            call.seed.into_iter().for_each(|seed| image.seed(memory, seed));
-            if let Action::Finish(run) = call.action {
-                let (tickets, ticket) =
-                    (&game.tickets[self.chart.runs[run.index()].task.index()], harness.ticket(memory, run));
-                let number = tickets.iter().position(|&other| other == ticket)? + 1;
-                call.start = Some(number).filter(|&number| number < tickets.len());
+            let mut changes = changed_inputs(subject, &steps[at..], &mut inputs);
+            if call.sets_inputs && changes.is_empty() && at >= settle_from.max(1) {
+                let mut all = (0..).map(InputId).zip(&model.inputs).zip(&inputs);
+                let other = all.find_map(|((id, input), &word)| Some([(id, another(input, word)?), (id, word)]));
+                changes.extend(other.into_iter().flatten());
             }
-            played = harness.call((call.action, &call.values), memory.phase == Phase::Stale, memory, scratch, game);
-        }
-        if goal == self.promises.len() {
-            return played.is_err_and(|fault| fault != Fault::TooManyHeld).then_some(Moment::End);
+            for (id, word) in changes {
+                image.set_input(&mut harness.memory, image.outline.inputs[id.index()].slot, word);
+                commands.push(Command::set(outline, id, word)?);
+            }
+            for answer in answers.iter().filter(|answer| subject.roles[answer.function] == Role::Query) {
+                let (query, ty) = (FunctionId(answer.function as u32), model.functions[answer.function].result?);
+                if std::mem::replace(&mut answered[answer.function], answer.word) != answer.word {
+                    harness.monitor.host.set(query, Value::from_word(ty, answer.word));
+                    commands.push(Command::answer(outline, query, &[answer.word])?);
+                }
+            }
+            commands.extend(seed.inspect(|&seed| image.seed(&mut harness.memory, seed)).map(Command::Seed));
+            commands.push(match call.action {
+                Action::Start => Command::Start,
+                Action::Send(event) => Command::send(outline, event, &call.values)?,
+                Action::Tick(length) => Command::Tick(Duration::from_nanos(length), 1),
+                Action::Finish(run) => {
+                    let task = outline.task_of(&outline.runs[run.index()]);
+                    let tickets = harness.monitor.host.tickets(task.name());
+                    let start = tickets.iter().position(|&ticket| ticket == harness.ticket(run))? + 1;
+                    let result = task.result().zip(call.values.first()).map(|(ty, &word)| Value::from_word(ty, word));
+                    Command::Finish(task.name().into(), Some(start).filter(|&start| start < tickets.len()), result)
+                }
+            });
+            harness.begin(0);
+            played = harness.call(call.action, &call.values, harness.memory.phase == Phase::Stale);
         }
         if played.is_ok() {
-            harness.look(Moment::End, memory, scratch, game);
+            harness.look(Moment::End);
         }
-        game.findings.list.iter().find(|finding| finding.promise == goal && !finding.is_true).map(|found| found.moment)
+        let fault = played.err().filter(|&fault| fault != Fault::TooManyHeld);
+        let is_about_settling = violation.goal == subject.probe.promises.len();
+        let moment = if is_about_settling { fault.and(Some(Moment::End)) } else { harness.monitor.failure_of(0) };
+        let moment = moment.filter(|_| !harness.monitor.meter.is_late)?;
+        let fault = fault.map(|fault| harness.chart.explain(&harness.scratch, fault).to_string());
+        Some(Play { goal, violation, commands, moment, fault, chart: chart.clone(), took: started.elapsed() })
     }
+}
+
+/// What the first of some steps must set. An input that a later call reads without setting any must have its value by now.
+fn changed_inputs(subject: &Subject, steps: &[Step], inputs: &mut [u64]) -> Vec<(InputId, u64)> {
+    let sharing = (0..).zip(steps).take_while(|(at, step)| step.call.sets_inputs == (*at == 0));
+    let read = sharing.flat_map(|(_, step)| &step.answers).filter_map(|answer| match subject.roles[answer.function] {
+        Role::Input(input) => Some((input, answer.word)),
+        _ => None,
+    });
+    read.filter(|&(input, word)| std::mem::replace(&mut inputs[input.index()], word) != word).collect()
+}
+
+/// A value in an input's range other than `word`, if there is one.
+fn another(input: &Input, word: u64) -> Option<u64> {
+    let one = if input.ty == Type::Float { 1.0_f32.to_word() } else { 1 };
+    let ranks = bounds_of(input.ty, input.range).map(|ranks| [ranks.low, ranks.high]);
+    let ends = ranks.map_or([0, one], |ends| ends.map(|rank| word_at(kind_of(input.ty), rank)));
+    ends.into_iter().find(|&other| other != word)
 }

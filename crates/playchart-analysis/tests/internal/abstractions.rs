@@ -16,7 +16,7 @@ use playchart_generator::{Rng, Tree};
 use playchart_script::transcript::{Session, is_output};
 
 use super::DeadEnds;
-use crate::search::{Budget, Effort, Limits, Purpose, Search};
+use crate::search::{Budget, Limits, Purpose, Search};
 use crate::space::{Abstraction, StateSpace, Time};
 use crate::structure::{Facts, GameValues, always_settles};
 use crate::subject::{Dependencies, Promise, Subject, promises_of, untimed, write_out};
@@ -191,7 +191,7 @@ fn model(text: &str) -> Model {
 
 fn subject(text: &str) -> Rc<Subject> {
     let model = model(text);
-    Rc::new(Subject::new(model.clone(), promises_of(&model), None))
+    Rc::new(Subject::new(model.clone(), promises_of(&model), false))
 }
 
 /// The number of the claim that a promise stands for, or of the goal that comes after them.
@@ -207,10 +207,10 @@ fn abstractions(subject: &Subject) -> impl Iterator<Item = Abstraction> {
 }
 
 fn search(subject: &Rc<Subject>, abstraction: Abstraction, purpose: Purpose) -> Option<(Search, Budget)> {
-    let mut search = Search::new(StateSpace::new(subject.clone(), abstraction, false)?, purpose);
+    let mut search = Search::new(StateSpace::new(subject.clone(), abstraction, None)?, purpose);
     let mut budget = Budget::new(Limits { states: u64::MAX, ..LIMITS }, subject.model.vars.len());
     search.goals.iter_mut().for_each(|goal| goal.is_muted = true);
-    search.effort = Effort { most_work: MOST_WORK, work: MOST_WORK, ..search.effort };
+    search.effort = if purpose == Purpose::Shortest { MOST_WORK / 40 } else { MOST_WORK };
     search.run(MOST_WORK, None, &mut budget, &mut |_, _| false);
     search.is_exhaustive().then_some((search, budget))
 }
@@ -218,7 +218,7 @@ fn search(subject: &Rc<Subject>, abstraction: Abstraction, purpose: Purpose) -> 
 /// Whether some snapshot that is taken for a dead end is none, in a search that is exhaustive.
 fn has_a_way_out(search: &Search, known: &DeadEnds) -> bool {
     let (graph, mut found) = (search.graph.as_ref().unwrap(), false);
-    let reaches = graph.may_reach(known.promise, &graph.sources(search.len()), &vec![false; search.len()]);
+    let reaches = graph.may_reach(known.promise, &graph.sources(search.keys.len()), &vec![false; search.keys.len()]);
     search.each_signature(&known.abstract_vars, |node, it| found |= reaches[node] && known.signatures.contains(it));
     found
 }
@@ -260,8 +260,8 @@ fn neither_structure_nor_a_part_of_the_chart_proves_what_play_has_broken() {
             {
                 let (kept, own) = (dependencies.of(&promise, depth), vec![promise.clone()]);
                 let subject = Rc::new(match depth {
-                    Some(_) => untimed(&tree, &kept, dependencies.slice(&kept), own),
-                    None => Subject::new(dependencies.slice(&kept), own, None),
+                    Some(_) => untimed(&dependencies, kept, own),
+                    None => Subject::new(dependencies.slice(&kept), own, false),
                 });
                 let abstraction = Abstraction::exact(&[FRAME], 16).coarse(&subject, Time::Exact, |_| 1);
                 let holds = search(&subject, abstraction, Purpose::Proof).is_some_and(|it| !it.0.goals[0].is_suspect);
@@ -315,7 +315,7 @@ fn the_abstractions_agree_with_the_exact_search_on_ways_back() {
         exact.judge_reachability(&[], &budget);
         for abstraction in abstractions(&subject) {
             let Some((mut coarse, _)) = search(&subject, abstraction.clone(), Purpose::Proof) else { continue };
-            let found = coarse.judge_reachability(&[], &budget).dead_ends;
+            let found = coarse.judge_reachability(&[], &budget);
             for goal in (0..subject.probe.promises.len()).filter(|&goal| !coarse.goals[goal].is_suspect) {
                 assert!(!exact.goals[goal].is_suspect, "seed {seed}, goal {goal}, {abstraction:?}\n{text}");
                 proofs += 1;
@@ -329,7 +329,7 @@ fn the_abstractions_agree_with_the_exact_search_on_ways_back() {
         let dependencies = Dependencies::new(&facts.tree);
         for promise in promises_of(&model).into_iter().take(3).filter(|_| always_settles(&facts, FRAME)) {
             let (goal, part) = (promise.index, dependencies.slice(&dependencies.of(&promise, None)));
-            let part = Rc::new(Subject::new(part, vec![promise], None));
+            let part = Rc::new(Subject::new(part, vec![promise], false));
             let Some((mut part, _)) = search(&part, Abstraction::exact(&[FRAME], 16), Purpose::Shortest) else {
                 continue;
             };

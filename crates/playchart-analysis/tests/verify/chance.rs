@@ -11,6 +11,14 @@ fn every_outcome_is_tried_and_gets_a_seed() {
 }
 
 #[test]
+fn a_seed_is_found_for_one_chance_in_six_billion_and_for_the_ends_of_a_range() {
+    let rolls = |claim| format!("var a: int = random(1, 6); var b: int = random(1, 1000000000); always {claim};");
+    ends_with(&rolls("a != 6 || b != 777"), "777");
+    ends_with(&rolls("b != 1"), "1");
+    ends_with(&rolls("b != 1000000000"), "1000000000");
+}
+
+#[test]
 fn draws_that_nothing_reads_still_count_toward_a_seed() {
     let items = "action play(clip: int); var tint: float = random(0.0, 1.0); var n: int;
         enter { play(random(1, 3)); if random(0, 1) == 1 { play(random(1, 9)); } n = random(1, 5000); }

@@ -32,6 +32,16 @@ fn a_search_that_is_stopped_says_by_what_and_proves_only_what_it_has() {
 }
 
 #[test]
+fn the_time_limit_ends_a_call_in_its_middle() {
+    // One tick takes nearly a billion steps, and is within the limits of the language.
+    let busy = "rate 1; private event Go; var n: int; every 0.001ms { n = 0; raise Go; }
+        on Go if n < 900 { n += 1; raise Go; }";
+    let outcome = outcome(busy, Limits { time: Duration::from_millis(200), ..LIMITS });
+    assert!(matches!(&outcome.verdict, Verdict::Unknown(why) if why[0].starts_with("the time limit")), "{outcome:?}");
+    assert!(!outcome.goals[0].is_proved);
+}
+
+#[test]
 fn deep_and_long_charts_are_verified() {
     let nested = (0..199).map(|at| format!("state S{at} {{")).collect::<String>() + &"}".repeat(199);
     proved(&format!("{nested} always active(S198);"));

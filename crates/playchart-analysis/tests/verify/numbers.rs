@@ -17,6 +17,14 @@ fn a_single_magic_value_is_found() {
 }
 
 #[test]
+fn it_is_found_on_both_sides_of_an_abs() {
+    let guess = |rest| safe("event Try(x: int);", &format!("on Try(x) if abs(x * 2 + 1) == 85 && {rest}"));
+    broken(&guess("x > 0"), "start; send Try 42");
+    broken(&guess("x < 0"), "start; send Try -43");
+    proved(&guess("x != 42 && x != -43"));
+}
+
+#[test]
 fn it_is_found_through_variables_and_raised_events() {
     let relay = "event Say(n: int), Heard(m: int in 0..0); on Say(n) { raise Heard(n); }";
     broken(&safe(relay, "on Heard(m) if m == 99"), "start; send Say 99");

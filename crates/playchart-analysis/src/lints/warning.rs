@@ -7,7 +7,6 @@ use playchart_core::outline::StateId;
 
 /// One finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Warning {
     /// The lint, such as `unused`.
     pub name: &'static str,
@@ -19,6 +18,8 @@ pub struct Warning {
     pub help: String,
     /// Another place that has a part in it, and what that part is.
     pub related: Option<(Span, &'static str)>,
+    /// The state that it lies in.
+    pub(super) state: StateId,
 }
 
 impl Warning {
@@ -32,35 +33,20 @@ impl Warning {
     pub fn depends_on_users(&self) -> bool {
         matches!(self.name, "unreachable-state" | "shadowed-rule" | "impossible-rule" | "unused")
     }
-}
 
-/// A warning that has no name yet.
-pub struct Finding {
-    pub span: Span,
-    /// The state that it lies in.
-    pub state: StateId,
-    pub message: String,
-    pub help: String,
-    pub related: Option<(Span, &'static str)>,
-}
-
-impl Finding {
-    pub fn new(span: Span, state: StateId, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { span, state, message: message.into(), help: help.into(), related: None }
+    /// It gets its name later.
+    pub(super) fn new(span: Span, state: StateId, message: impl Into<String>, help: impl Into<String>) -> Self {
+        // This abridges long names.
+        let Diagnostic { message, help, .. } = Diagnostic::placeless(message.into()).help(help.into());
+        Self { name: "", span, state, message, help: help.unwrap_or_default(), related: None }
     }
 
-    pub fn at_rule(rule: &Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(super) fn at_rule(rule: &Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::new(rule.span, rule.source, message, help)
     }
 
-    pub fn related(self, span: Span, label: &'static str) -> Self {
+    pub(super) fn related(self, span: Span, label: &'static str) -> Self {
         Self { related: Some((span, label)), ..self }
-    }
-
-    pub fn into_warning(self, name: &'static str) -> Warning {
-        // This abridges long names.
-        let Diagnostic { message, help, .. } = Diagnostic::placeless(self.message).help(self.help);
-        Warning { name, span: self.span, message, help: help.unwrap_or_default(), related: self.related }
     }
 }
 
