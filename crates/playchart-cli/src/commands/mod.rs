@@ -30,7 +30,7 @@ pub enum Command {
     Check(check::Check),
     /// Say what an edit to a chart would do to the saves that players have
     Diff(diff::Diff),
-    /// Prove a chart's promises and that it always settles, or print a play that breaks one
+    /// Prove a chart's invariants and goals, and that it always settles, or print a play that breaks one
     Verify(verify::Verify),
     /// Give charts the standard layout
     Fmt(fmt::Fmt),

@@ -109,7 +109,7 @@ fn print_goals(outcome: &Outcome) -> Result<(), Failure> {
         console::print(format_args!("{}: {}", if goal.is_proved { "proved" } else { "unknown" }, goal.text))?;
     }
     if outcome.goals.len() == 1 {
-        console::message("note: the chart makes no promise; write one with `always` or `reachable`");
+        console::message("note: the chart makes no promise; write an invariant with `always`, or a `reachable` goal");
     }
     if outcome.may_overflow {
         console::message(

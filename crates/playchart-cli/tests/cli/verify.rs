@@ -52,8 +52,8 @@ fn a_broken_promise_is_shown_with_its_place_however_the_file_is_saved() {
     for form in ENCODINGS {
         let ran = Sandbox::empty().write("c.chart", form(&counter("2"))).run(&["verify", "c.chart"]);
         assert_eq!(
-            ran.fails(1, &["the promise `always n < 2` is broken", "c.chart:5:12"]).stdout,
-            "# After this, the promise `always n < 2` is false.\nstart\nsend Up\nsend Up\nstate\n  none\nget n\n  2\n"
+            ran.fails(1, &["the invariant `always n < 2` is broken", "c.chart:5:12"]).stdout,
+            "# After this, the invariant `always n < 2` is false.\nstart\nsend Up\nsend Up\nstate\n  none\nget n\n  2\n"
         );
     }
 }
