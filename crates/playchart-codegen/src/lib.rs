@@ -23,6 +23,7 @@ mod printer;
 mod reader;
 mod runtime;
 mod saves;
+mod stored;
 mod translate;
 mod words;
 mod writer;

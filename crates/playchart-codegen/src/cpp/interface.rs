@@ -6,7 +6,7 @@ use playchart_core::Type;
 
 use super::class::unsigned_type;
 use super::names::may_be_macro;
-use super::values::{game_to_word, game_type, stored_to_game, word_to_stored};
+use super::values::{WORDS, game_to_word, game_type, stored_to_game};
 use crate::Unit;
 use crate::api::{Api, Value};
 use crate::words::joined;
@@ -105,7 +105,7 @@ fn view(out: &mut Writer, api: &Api, (name, kind): (&str, &str), values: &[Value
             let (value, ty) = match ty {
                 Type::Str => (format!("backend_.read_text_{kind}({id})"), game_type(api, ty)),
                 _ => (
-                    stored_to_game(api, ty, &word_to_stored(ty, &format!("backend_.read_{kind}({id})"))),
+                    stored_to_game(api, ty, &WORDS.word_to_stored(ty, &format!("backend_.read_{kind}({id})"))),
                     game_type(api, ty),
                 ),
             };

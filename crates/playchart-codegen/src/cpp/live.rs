@@ -2,7 +2,7 @@
 
 use playchart_core::Type;
 
-use super::values::{literal, stored_to_word, word_to_stored};
+use super::values::{WORDS, literal};
 use crate::Unit;
 use crate::files::Files;
 use crate::library::{Declared, declarations};
@@ -65,11 +65,11 @@ fn dispatch(out: &mut Writer, unit: &Unit<'_>) {
         let types =
             unit.api.ticket_of(method.id).map(|_| Type::Id).into_iter().chain(method.params.iter().map(|it| it.ty));
         let args = types.enumerate().map(|(at, ty)| {
-            word_to_stored(ty, &format!("values[{at}].{}", if ty == Type::Str { "text" } else { "word" }))
+            WORDS.word_to_stored(ty, &format!("values[{at}].{}", if ty == Type::Str { "text" } else { "word" }))
         });
         let call = format!("host.call_{}({})", method.name, joined(args, ", "));
         out.line(match method.result {
-            Some(ty) => format!("case {number}: return {};", stored_to_word(ty, &call)),
+            Some(ty) => format!("case {number}: return {};", WORDS.stored_to_word(ty, &call)),
             None => format!("case {number}: {call}; return 0;"),
         });
     }

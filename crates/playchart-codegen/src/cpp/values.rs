@@ -5,6 +5,7 @@ use std::fmt::Write;
 use playchart_core::Type;
 
 use crate::api::Api;
+use crate::stored::Conversions;
 
 /// A string literal. Anything but plain ASCII is escaped, so that no compiler or code page can change it.
 pub fn literal(text: &str) -> String {
@@ -59,24 +60,8 @@ pub fn game_to_stored(api: &Api, ty: Type, value: &str) -> String {
     }
 }
 
-pub fn word_to_stored(ty: Type, word: &str) -> String {
-    match ty {
-        Type::Bool => format!("{word} != 0"),
-        Type::Int | Type::Enum(_) => format!("detail::ops::to_int({word})"),
-        Type::Float => format!("detail::ops::to_float({word})"),
-        _ => word.into(),
-    }
-}
-
-pub fn stored_to_word(ty: Type, value: &str) -> String {
-    match ty {
-        Type::Bool => format!("detail::ops::from_bool({value})"),
-        Type::Int | Type::Enum(_) => format!("detail::ops::from_int({value})"),
-        Type::Float => format!("detail::ops::from_float({value})"),
-        _ => value.into(),
-    }
-}
+pub const WORDS: Conversions = Conversions(|name| format!("detail::ops::{name}"));
 
 pub fn game_to_word(api: &Api, ty: Type, value: &str) -> String {
-    stored_to_word(ty, &game_to_stored(api, ty, value))
+    WORDS.stored_to_word(ty, &game_to_stored(api, ty, value))
 }

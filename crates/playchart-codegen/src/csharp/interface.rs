@@ -2,7 +2,7 @@
 
 use playchart_core::Type;
 
-use super::values::{game_to_word, game_type, literal, stored_to_game, word_to_stored};
+use super::values::{WORDS, game_to_word, game_type, literal, stored_to_game};
 use super::{lines, summary};
 use crate::Unit;
 use crate::api::{Api, Method, Value};
@@ -131,7 +131,7 @@ fn view(out: &mut Writer, api: &Api, (shape, kind, meaning): (&str, &str, &str),
         for &Value { id, ref name, ty, is_optional } in values {
             let value = match ty {
                 Type::Str => format!("machine.ReadText{kind}({id})"),
-                _ => stored_to_game(api, ty, &word_to_stored(ty, &format!("machine.Read{kind}({id})"))),
+                _ => stored_to_game(api, ty, &WORDS.word_to_stored(ty, &format!("machine.Read{kind}({id})"))),
             };
             let (word, ty) = (game_to_word(ty, "value"), game_type(api, ty));
             out.blank();

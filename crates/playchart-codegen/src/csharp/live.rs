@@ -3,7 +3,7 @@
 use playchart_compiler::camel_case as pascal_case;
 use playchart_core::Type;
 
-use super::values::{literal, stored_to_word, word_to_stored};
+use super::values::{WORDS, literal};
 use super::{lines, summary};
 use crate::Unit;
 use crate::files::Files;
@@ -67,11 +67,12 @@ fn dispatch(out: &mut Writer, unit: &Unit<'_>) {
     for (number, method) in unit.api.methods.iter().enumerate() {
         let ticket = unit.api.ticket_of(method.id).map(|_| Type::Id);
         let types = ticket.into_iter().chain(method.params.iter().map(|it| it.ty)).enumerate();
-        let args = types
-            .map(|(at, ty)| word_to_stored(ty, &format!("{}[{at}]", if ty == Type::Str { "texts" } else { "words" })));
+        let args = types.map(|(at, ty)| {
+            WORDS.word_to_stored(ty, &format!("{}[{at}]", if ty == Type::Str { "texts" } else { "words" }))
+        });
         let call = format!("host.Call{}({})", method.name, joined(args, ", "));
         out.line(match method.result {
-            Some(ty) => format!("case {number}: return {};", stored_to_word(ty, &call)),
+            Some(ty) => format!("case {number}: return {};", WORDS.stored_to_word(ty, &call)),
             None => format!("case {number}: {call}; return 0;"),
         });
     }

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use playchart_compiler::camel_case as pascal_case;
 use playchart_core::Type;
 
 use crate::api::Api;
+use crate::stored::Conversions;
 
 /// A string literal. Anything but plain ASCII is escaped, so that no code page can change it and no line ends in it.
 pub fn literal(text: &str) -> String {
@@ -64,24 +66,8 @@ pub fn game_to_stored(ty: Type, value: &str) -> String {
     }
 }
 
-pub fn word_to_stored(ty: Type, word: &str) -> String {
-    match ty {
-        Type::Bool => format!("{word} != 0"),
-        Type::Int | Type::Enum(_) => format!("Detail.Ops.ToInt({word})"),
-        Type::Float => format!("Detail.Ops.ToFloat({word})"),
-        _ => word.into(),
-    }
-}
-
-pub fn stored_to_word(ty: Type, value: &str) -> String {
-    match ty {
-        Type::Bool => format!("Detail.Ops.FromBool({value})"),
-        Type::Int | Type::Enum(_) => format!("Detail.Ops.FromInt({value})"),
-        Type::Float => format!("Detail.Ops.FromFloat({value})"),
-        _ => value.into(),
-    }
-}
+pub const WORDS: Conversions = Conversions(|name| format!("Detail.Ops.{}", pascal_case(name)));
 
 pub fn game_to_word(ty: Type, value: &str) -> String {
-    stored_to_word(ty, &game_to_stored(ty, value))
+    WORDS.stored_to_word(ty, &game_to_stored(ty, value))
 }
