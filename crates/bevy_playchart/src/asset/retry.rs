@@ -1,4 +1,4 @@
-//! Loads a broken chart again when a file that it uses is mended.
+//! Loads a broken chart again when a file that it uses is fixed.
 //!
 //! Bevy learns what an asset depends on only from a load that succeeds. So while a chart is broken, the files that it
 //! uses are held as assets of their own, which Bevy does follow.

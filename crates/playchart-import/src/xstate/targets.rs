@@ -1,4 +1,4 @@
-//! Finding a target by its path, and what a move to it exits.
+//! Finding a target by its path, and what a transition to it exits.
 
 use playchart_compiler::diagnostic::{Diagnostic, closest};
 use playchart_compiler::source::Span;

@@ -1,4 +1,4 @@
-//! Whatever a load drops or resets, `diff` foretold.
+//! Whatever a load drops or resets, `diff` predicts.
 
 use playchart::{Change, ChangeKind, Chart};
 use playchart_compiler::{Origin, check, diff};
@@ -23,7 +23,7 @@ fn every_drop_and_every_reset() {
             Some(edit(&text, rng, fresh)).filter(|attempt| check(Origin::text(attempt)).is_ok()).unwrap_or(text)
         });
         let [before, after] = [&old, &new].map(|text| check(Origin::text(text)).unwrap());
-        let foretold: Vec<_> = diff(&before, &after).unwrap().changes().iter().map(subject).collect();
+        let expected: Vec<_> = diff(&before, &after).unwrap().changes().iter().map(subject).collect();
         let (mut session, edited) = (Session::new(&Chart::parse(&old).unwrap()), Chart::parse(&new).unwrap());
         for command in script(seed, 0, 30) {
             let is_whole = execute(&mut session, &command).1;
@@ -32,8 +32,8 @@ fn every_drop_and_every_reset() {
                 migration.changes().iter().filter(|it| matches!(it.kind(), ChangeKind::Dropped | ChangeKind::Reset))
             {
                 assert!(
-                    foretold.contains(&subject(change)),
-                    "seed {seed}: {change}\nis not in {foretold:#?}\nfrom\n{old}\nto\n{new}"
+                    expected.contains(&subject(change)),
+                    "seed {seed}: {change}\nis not in {expected:#?}\nfrom\n{old}\nto\n{new}"
                 );
                 losses += 1;
             }

@@ -1,7 +1,7 @@
 //! Saves and reloads of generated charts, and of charts written for one rule each.
 
-mod foretold;
 mod losses;
+mod predictions;
 mod refactors;
 mod reloads;
 mod renames;

@@ -45,10 +45,10 @@ fn play(seed: u64, old: &str, (new, renamed): (&str, &[String]), loads: bool) ->
 
 fn assert_no_difference(seed: u64, old: &str, new: &str, renamed: &[String]) {
     let [before, after] = [old, new].map(|text| check(Origin::text(text)).unwrap_or_else(|report| panic!("{report}")));
-    let foretold = diff(&before, &after).unwrap();
+    let expected = diff(&before, &after).unwrap();
     let loses =
-        foretold.changes().iter().any(|change| matches!(change.kind(), ChangeKind::Dropped | ChangeKind::Reset));
-    assert!(!loses, "{foretold}from\n{old}\nto\n{new}");
+        expected.changes().iter().any(|change| matches!(change.kind(), ChangeKind::Dropped | ChangeKind::Reset));
+    assert!(!loses, "{expected}from\n{old}\nto\n{new}");
     for loads in [false, true] {
         let (found, expected) = (play(seed, old, (new, renamed), loads), play(seed, old, (old, &[]), loads));
         let [found, expected] = [found, expected].map(Option::unwrap_or_default);

@@ -1,4 +1,4 @@
-//! Every agent of a crowd behaves as a lone machine does under the same calls.
+//! Every agent of a crowd behaves as a single machine does under the same calls.
 
 use std::collections::BTreeSet;
 use std::path::Path;
