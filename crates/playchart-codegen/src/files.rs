@@ -5,7 +5,6 @@ use std::path::{self, Path, PathBuf};
 use playchart_compiler::tidy;
 
 use crate::Unit;
-use crate::words::joined;
 
 pub struct Files {
     /// The chart's own, from the folder of the generated file.
@@ -14,12 +13,12 @@ pub struct Files {
     pub texts: Vec<(String, String)>,
 }
 
-/// The way to `file` from the folder of `from`, with `/` between the parts.
+/// The way to `file` from the folder of `from`, with `/` between the parts. From another drive it is the whole path.
 fn relative(from: &Path, file: &Path) -> String {
     let absolute = |path: &Path| tidy(&path::absolute(path).unwrap_or_else(|_| path.into()));
     let (from, file) = (absolute(from), absolute(file));
     let way = from.parent().and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file);
-    joined(way.iter().map(|part| part.to_string_lossy()), "/")
+    way.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
 }
 
 impl Files {

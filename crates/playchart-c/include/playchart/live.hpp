@@ -101,9 +101,10 @@ struct Program {
     explicit Program(Description given) : description(std::move(given)) {
         for (const Declared& method : description.methods) methods.push_back({this, &method});
         for (Method& method : methods) bindings.push_back({method.declared->name, Call, &method});
-        const std::string path =
-            description.header.substr(0, description.header.find_last_of("/\\") + 1) + description.path;
-        auto loaded = Chart::Load(path);
+        // The path of a chart on another drive than its header starts with that drive, or with a server.
+        const bool is_absolute = description.path.find(":/") == 1 || description.path.find("//") == 0;
+        const std::string folder = description.header.substr(0, description.header.find_last_of("/\\") + 1);
+        auto loaded = Chart::Load(is_absolute ? description.path : folder + description.path);
         if (!loaded) {
             trouble = loaded.Message();
         } else if (pc_machine trial;
