@@ -23,7 +23,8 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::try_parse() {
+    // The shells of Windows leave `*.chart` to the program.
+    let outcome = match Arguments::try_parse_from(wild::args_os()) {
         Ok(arguments) => arguments.command.execute(),
         Err(mistake) if mistake.use_stderr() => {
             _ = mistake.print();

@@ -21,3 +21,5 @@ mod transcripts;
 mod update;
 mod verify;
 mod watch;
+#[cfg(windows)]
+mod windows;

@@ -14,6 +14,13 @@ use crate::sandbox::Sandbox;
 /// Marks the cursor in a piece of text.
 pub const CURSOR: char = '‸';
 
+/// VS Code spells `file:///C:/` as `file:///c%3A/`, in the addresses that it sends and in those that it gets.
+fn respell_drives(text: String) -> String {
+    ('A'..='Z').fold(text, |text, drive| {
+        text.replace(&format!("file:///{drive}:"), &format!("file:///{}%3A", drive.to_ascii_lowercase()))
+    })
+}
+
 pub struct Editor {
     pub sandbox: Sandbox,
     server: Child,
@@ -37,7 +44,7 @@ impl Editor {
                 if let Some(lines) = header.strip_suffix("\r\n\r\n") {
                     let mut body = vec![0; lines.strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
                     output.read_exact(&mut body).unwrap();
-                    _ = sender.send(serde_json::from_slice(&body).unwrap());
+                    _ = sender.send(serde_json::from_str(&respell_drives(String::from_utf8(body).unwrap())).unwrap());
                     header.clear();
                 }
             }
@@ -73,11 +80,11 @@ impl Editor {
             return name.into();
         }
         let path = self.sandbox.path(name).to_str().unwrap().replace('\\', "/");
-        let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+        let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) {
             true => char::from(byte).into(),
             false => format!("%{byte:02X}"),
         };
-        format!("file:///{}", path.trim_start_matches('/').bytes().map(escape).collect::<String>())
+        respell_drives(format!("file:///{}", path.trim_start_matches('/').bytes().map(escape).collect::<String>()))
     }
 
     /// The one of these files that a URI names.
