@@ -2,9 +2,11 @@
 
 #![no_std]
 
-// For its allocator and its panic handler.
-#[cfg(target_family = "wasm")]
+#[cfg(not(target_os = "none"))]
 extern crate std;
+
+#[cfg(not(target_os = "none"))]
+mod loaded;
 
 use core::time::Duration;
 
@@ -73,6 +75,8 @@ pub fn play(seed: u64) -> Result<u64, Error> {
         digest.add(hero.checksum());
         digest.add(flock.checksum());
     }
+    #[cfg(not(target_os = "none"))]
+    loaded::patch(&mut digest)?;
     Ok(digest.0)
 }
 
