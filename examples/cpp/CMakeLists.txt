@@ -22,7 +22,8 @@ set(charts "${CMAKE_CURRENT_SOURCE_DIR}/../charts")
 
 function(expect_output name program arguments expected)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DARGUMENTS=${arguments}"
-        "-DEXPECTED=${expected}" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake")
+        "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" "-DEXPECTED=${expected}"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake")
 endfunction()
 
 foreach(source player.cpp monkey.cpp turret.c)
@@ -41,6 +42,11 @@ endforeach()
 
 add_executable(transcript transcript.c)
 target_link_libraries(transcript PRIVATE playchart::shared)
+if(WIN32)
+    # Windows looks for a DLL beside the program.
+    add_custom_command(TARGET transcript POST_BUILD VERBATIM
+        COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_FILE:playchart::shared> $<TARGET_FILE_DIR:transcript>)
+endif()
 file(GLOB scripts "${charts}/*.play")
 foreach(script IN LISTS scripts)
     get_filename_component(name "${script}" NAME_WE)
