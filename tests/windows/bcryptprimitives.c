@@ -1,0 +1,6 @@
+// Rust's standard library gets random bytes from this DLL, which Windows 10 has and Wine 8 lacks.
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return RtlGenRandom(bytes, (ULONG)count); }
