@@ -306,7 +306,7 @@ impl<'a> Checker<'a> {
 
     fn declare_var(&mut self, copy: CopyId, state: StateId, value: &'a ast::Value) {
         let (var, id) = (&value.declared, VarId(self.model.vars.len() as u32));
-        self.refuse_range(var, "a `var`", "promise it instead, as in `always hp >= 0 && hp <= 100;`");
+        self.refuse_range(var, "a `var`", "write an invariant instead, as in `always hp >= 0 && hp <= 100;`");
         // One with an error is kept but not named, so that the ids still follow the items.
         let ty = self.type_of(copy, &var.name, &var.ty);
         let stand_in = ty.unwrap_or(Type::Int);

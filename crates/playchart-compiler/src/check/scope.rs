@@ -81,7 +81,7 @@ impl Scope<'_, '_> {
             (Use::Random, Site::Score) => ("in a score of a rule's `best`", DRAW_FIRST),
             (Use::Random, Site::TaskArguments) => ("in the arguments of a `run`", DRAW_FIRST),
             (Use::Random, _) if self.is_condition => (
-                "in a guard, a `when`, a `lock` or a promise",
+                "in a guard, a `when`, a `lock`, an `always` or a `reachable`",
                 "a condition is looked at again and again; draw into a `var` in `enter`, and test that",
             ),
             (Use::Query, Site::TagSetting) => {

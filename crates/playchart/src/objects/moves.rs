@@ -4,7 +4,7 @@ use super::type_map::StateType;
 
 /// A change of state that a hook asks for. The machine takes it after the hook has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use = "a move is taken only if the hook returns it"]
+#[must_use = "a transition is taken only if the hook returns it"]
 pub struct Move(pub(super) MoveKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
