@@ -15,7 +15,6 @@ use super::report::{Findings, Migration, describe_rule};
 use super::restore::Given;
 use crate::error::Error;
 use crate::outline::{Outline, RunId};
-use crate::status::Status;
 
 pub(crate) struct Migrator<'a> {
     pub(super) catalog: &'a Catalog,
@@ -109,7 +108,9 @@ impl<'a> Migrator<'a> {
     }
 
     fn check_states(&mut self, record: &Record) -> Result<(), String> {
-        self.decide(record);
+        if !self.decide(record) {
+            return Ok(());
+        }
         let illegal = |cause| Err(format!("its set of states is illegal, since {cause}"));
         let name = |state| &self.outline.state(state).name;
         let matched = |saved: u32| self.matches.states[saved as usize];
@@ -131,11 +132,8 @@ impl<'a> Migrator<'a> {
         }
     }
 
-    pub(super) fn decide(&mut self, record: &Record) {
-        self.placement.decide(record, self.catalog, &self.matches, self.outline);
-        if record.phase.status() == Status::Running {
-            self.placement.find_gaps(self.outline);
-        }
+    pub(super) fn decide(&mut self, record: &Record) -> bool {
+        self.placement.decide(record, self.catalog, &self.matches, self.outline)
     }
 
     pub fn into_report(self) -> Migration {

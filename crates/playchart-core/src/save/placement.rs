@@ -3,13 +3,19 @@
 //! Each saved state that still exists claims a place, the innermost first, and takes the states around it along. A
 //! claim fails if it needs another child of a parent that has one, unless it was on a stack and can be so again.
 
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::catalog::Catalog;
 use super::fact::{Place, Record};
 use super::matching::Matches;
+use crate::digest::Digest;
 use crate::outline::{Outline, StateId};
+use crate::status::Status;
+
+/// How many decisions are kept. The agents of a crowd are mostly in a few sets of states.
+const MOST_KEPT: usize = 1024;
 
 /// A saved state that asks to stay. The better claim sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +67,18 @@ struct Saved {
     stays: bool,
 }
 
+/// Where one set of saved states went.
+struct Decision {
+    is_running: bool,
+    /// Each with whether it stays.
+    alive: Vec<(u32, Place, bool)>,
+    placed: Vec<Placed>,
+    gaps: Vec<Gap>,
+}
+
 pub(super) struct Placement {
+    /// By a hash of the saved states.
+    decisions: BTreeMap<u64, Decision>,
     claims: Vec<Claim>,
     nodes: Vec<Node>,
     saved: Vec<Saved>,
@@ -99,7 +116,8 @@ impl Placement {
     pub fn new(catalog: &Catalog, outline: &Outline) -> Self {
         let (nodes, saved) =
             (vec![Node::default(); outline.states.len()], vec![Saved::default(); catalog.tables.states.len()]);
-        Self { claims: Vec::new(), nodes, saved, alive: Vec::new(), placed: Vec::new(), gaps: Vec::new() }
+        let (decisions, claims, alive, placed, gaps) = Default::default();
+        Self { decisions, claims, nodes, saved, alive, placed, gaps }
     }
 
     /// Where a state of the chart is, unless it is in neither the active states nor the suspended ones.
@@ -112,10 +130,42 @@ impl Placement {
         self.saved[saved as usize].stays
     }
 
-    pub fn decide(&mut self, record: &Record, catalog: &Catalog, matches: &Matches, outline: &Outline) {
+    /// Places the states of a record. Says whether they may differ from those of every earlier one.
+    pub fn decide(&mut self, record: &Record, catalog: &Catalog, matches: &Matches, outline: &Outline) -> bool {
         self.placed.drain(..).for_each(|placed| self.nodes[placed.state.index()] = Node::default());
         self.alive.drain(..).for_each(|saved| self.saved[saved as usize] = Saved::default());
         self.gaps.clear();
+        let is_running = record.phase.status() == Status::Running;
+        let mut key = Digest(is_running.into());
+        record.alive().for_each(|(saved, place)| key.word(u64::from(place.depth()) << 32 | u64::from(saved)));
+        let is_same = |known: &&Decision| {
+            known.is_running == is_running && record.alive().eq(known.alive.iter().map(|it| (it.0, it.1)))
+        };
+        if let Some(known) = self.decisions.get(&key.0).filter(is_same) {
+            for &(saved, _, stays) in &known.alive {
+                self.alive.push(saved);
+                self.saved[saved as usize].stays = stays;
+            }
+            for &placed in &known.placed {
+                self.placed.push(placed);
+                self.nodes[placed.state.index()].place = Some(placed.place);
+            }
+            self.gaps.extend(known.gaps.iter().copied());
+            return false;
+        }
+        self.place_all(record, catalog, matches, outline);
+        if is_running {
+            self.find_gaps(outline);
+        }
+        if self.decisions.len() < MOST_KEPT {
+            let alive = record.alive().map(|(saved, place)| (saved, place, self.stays(saved))).collect();
+            let (placed, gaps) = (self.placed.clone(), self.gaps.clone());
+            self.decisions.insert(key.0, Decision { is_running, alive, placed, gaps });
+        }
+        true
+    }
+
+    fn place_all(&mut self, record: &Record, catalog: &Catalog, matches: &Matches, outline: &Outline) {
         self.add(StateId::CHART, 0);
 
         let mut claims = core::mem::take(&mut self.claims);
@@ -222,7 +272,7 @@ impl Placement {
     }
 
     /// For a machine that is running. A suspended state gets what it lacks when it resumes.
-    pub fn find_gaps(&mut self, outline: &Outline) {
+    fn find_gaps(&mut self, outline: &Outline) {
         for id in self.placed.iter().filter(|placed| placed.place == Place::Active).map(|placed| placed.state) {
             let node = self.nodes[id.index()];
             if outline.state(id).is_parallel {
