@@ -44,7 +44,9 @@ fn main() {
     println!("cargo::rerun-if-env-changed=PLAYCHART_COMPILED");
     for seed in 0..env::var("PLAYCHART_COMPILED").map_or(GENERATED_CHARTS, |count| count.parse().unwrap()) {
         let chart = out.join(format!("generated{seed}.chart"));
-        fs::write(&chart, playchart_generator::chart(seed)).unwrap();
+        // A huge chart is printed in another way.
+        let text = playchart_generator::chart(seed);
+        fs::write(&chart, if seed == 1 { playchart_generator::padded(&text, 600) } else { text }).unwrap();
         cases.push((chart, format!("Group::Generated({seed})")));
     }
 

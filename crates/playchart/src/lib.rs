@@ -143,6 +143,12 @@ pub mod __private {
     pub use crate::__chart_enum as chart_enum;
     pub use crate::preview::{QueriesOnly, preview};
 
+    /// Runs one part of a huge switch as a function of its own.
+    #[inline(never)]
+    pub fn not_inlined(part: impl FnOnce() -> u32) -> u32 {
+        part()
+    }
+
     /// A word that needs no padding before it, which keeps the machines of a crowd small.
     #[derive(Clone, Copy, Debug)]
     #[repr(C, packed(4))]

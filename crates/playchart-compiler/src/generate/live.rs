@@ -11,6 +11,9 @@ use super::{Printer, TaskNames, joined};
 use crate::Origin;
 use crate::source::Source;
 
+/// `is` is inlined at every use, so in a larger chart it reads the outline, and has no arm for each state.
+const MOST_LISTED_STATES: usize = 256;
+
 /// The values of a call that the interpreter makes, each after a comma.
 fn arguments(signature: &Signature) -> String {
     let argument = |(at, &ty)| match ty == Type::Str {
@@ -66,15 +69,23 @@ impl Printer<'_> {
     /// From the game's enums to ids and slots.
     pub(super) fn conversions(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (outline, names) = (&self.plan.outline, self.names);
+        writeln!(
+            out,
+            "#[inline(always)]\npub(super) fn state_id(state: super::State) -> StateId {{ StateId(state as u32 + 1) }}"
+        )?;
         let mut function = |head: &str, on: &str, arms: &mut dyn Iterator<Item = String>| {
             writeln!(out, "#[inline(always)]\npub(super) fn {head} {{\nmatch {on} {{\n{}\n}}\n}}", joined(arms, "\n"))
         };
         let state = |id: StateId| format!("super::State::{}", names.states[id.index()]);
         let events = || names.events.iter().map(|(id, name)| (name, &outline.events[id.index()]));
 
-        let mut arms = outline.state_ids().map(|id| format!("{} => {id:?},", state(id)));
-        function("state_id(state: super::State) -> StateId", "state", &mut arms)?;
-        let mut arms = outline.state_ids().map(|id| format!("{} => {},", state(id), self.is_active("data", id)));
+        let is_listed = outline.states.len() <= MOST_LISTED_STATES;
+        let listed = outline
+            .state_ids()
+            .filter(|_| is_listed)
+            .map(|id| format!("{} => {},", state(id), self.is_active("data", id)));
+        let looked_up = "_ => is_active(&OUTLINE, |slot| Chart.read(data, slot), state_id(state)),";
+        let mut arms = listed.chain((!is_listed).then(|| looked_up.into()));
         function("is(data: &Data, state: super::State) -> bool", "state", &mut arms)?;
         let mut arms = names.events.iter().map(|(id, name)| format!("super::Event::{name} {{ .. }} => {id:?},"));
         function("event_id(event: super::Event) -> EventId", "event", &mut arms)?;

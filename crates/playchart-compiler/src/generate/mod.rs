@@ -21,6 +21,9 @@ use crate::specialize::{Signals, specialize};
 use crate::{Origin, analyze, lower, with_deep_stack};
 pub use names::{Names, TaskNames, camel_case, snake_case};
 
+/// A plan with more procedures is huge.
+const MOST_INLINED_PROCS: usize = 2000;
+
 /// The Rust for one chart.
 #[derive(Clone, Debug)]
 pub struct Generated {
@@ -48,7 +51,9 @@ pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
         }
         let mut plan = lower::lower(&model);
         plan.program.entries = specialize(&mut plan, Signals::Kept);
-        let items = Printer { origin, model: &model, names: &names, plan: &plan, searches: Cell::new(0) }.to_string();
+        let is_huge = plan.program.callees_first(&plan.program.entries).len() > MOST_INLINED_PROCS;
+        let items =
+            Printer { origin, model: &model, names: &names, plan: &plan, is_huge, searches: Cell::new(0) }.to_string();
         let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
         Ok(Generated { chart: model.states[0].name.text.clone(), names, items, files })
     })
@@ -66,6 +71,8 @@ struct Printer<'a> {
     model: &'a Model,
     names: &'a Names,
     plan: &'a Plan,
+    /// Whether to give up some inlining, so that the Rust compiler's time grows only in step with the chart.
+    is_huge: bool,
     /// How many switches have become searches, each with a label of its own.
     searches: Cell<u32>,
 }

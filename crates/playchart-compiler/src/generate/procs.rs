@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use playchart_core::ops::Op;
 use playchart_core::outline::{FunctionId, TaskId};
-use playchart_core::plan::{ARGUMENT, Expr, Kind, Life, Place, RESULT, Range, Stmt};
+use playchart_core::plan::{ARGUMENT, Expr, Kind, Life, Place, ProcId, RESULT, Range, Stmt};
 use playchart_core::runtime::Entry;
 use playchart_core::{Type, Word};
 
@@ -66,9 +66,20 @@ impl Printer<'_> {
         };
         let inlined: Vec<_> =
             self.plan.program.entries.iter().filter(|entry| is_inlined(entry.0)).map(|entry| entry.1).collect();
+        writeln!(out, "type Proc<G> = fn(u64, &mut Data, &mut Work, &mut G) -> u64;")?;
+        // LLVM walks through the whole outline for each function that mentions it.
+        writeln!(out, "#[inline({})]", if self.is_huge { "never" } else { "always" })?;
+        writeln!(
+            out,
+            "fn tell<G: Game + ?Sized>(game: &mut G, signal: Signal) {{ G::__signal(game, &OUTLINE, signal) }}"
+        )?;
         for id in self.plan.program.callees_first(&self.plan.program.entries) {
             let proc = &self.plan.program.procs[id as usize];
-            let inline = if inlined.contains(&id) { "inline(always)" } else { "inline" };
+            let inline = match inlined.contains(&id) {
+                true => "inline(always)",
+                false if self.is_huge && !proc.callees.is_empty() => "inline(never)",
+                false => "inline",
+            };
             writeln!(out, "#[{inline}]")?;
             writeln!(
                 out,
@@ -99,7 +110,7 @@ impl Printer<'_> {
                 (Some(ty), None) => writeln!(out, "{} = {} as {ty};", self.place(*place), self.value(value)),
                 _ => writeln!(out, "{} = {};", self.place(*place), self.value(value)),
             },
-            Stmt::Call(callee, argument) => writeln!(out, "p{callee}({}, data, work, game);", self.value(argument)),
+            Stmt::Call(callee, argument) => writeln!(out, "{};", self.call(*callee, argument)),
             Stmt::If(condition, then, otherwise) => {
                 self.braced(out, &format!("if {}", self.value(condition)), then)?;
                 if otherwise.is_empty() { Ok(()) } else { self.braced(out, "else", otherwise) }
@@ -129,17 +140,14 @@ impl Printer<'_> {
                 writeln!(out, "{{ let values = [{}]; work.queue.raise({event:?}, &values); }}", joined(words, ", "))
             }
             Stmt::Discard(events) => {
-                writeln!(
-                    out,
-                    "data.held.discard(&{events:?}, |event| G::__signal(game, &OUTLINE, Signal::Dropped(event)));"
-                )
+                writeln!(out, "data.held.discard(&{events:?}, |event| tell(game, Signal::Dropped(event)));")
             }
             Stmt::Choose(rule) => writeln!(out, "work.choice.choose({rule:?});"),
             Stmt::Path(number, leaves) => writeln!(out, "work.choice.path({number}, {});", self.value(leaves)),
             Stmt::Finish => writeln!(out, "data.phase = Phase::Finishing;"),
-            Stmt::Signal(signal) => writeln!(out, "G::__signal(game, &OUTLINE, Signal::{signal:?});"),
+            Stmt::Signal(signal) => writeln!(out, "tell(game, Signal::{signal:?});"),
             Stmt::SignalLocked(rule, by) => {
-                writeln!(out, "G::__signal(game, &OUTLINE, Signal::Locked({rule:?}, StateId(l{by} as u32)));")
+                writeln!(out, "tell(game, Signal::Locked({rule:?}, StateId(l{by} as u32)));")
             }
         }
     }
@@ -191,8 +199,14 @@ impl Printer<'_> {
                 let (a, b) = (self.value(&bounds[0]), self.value(&bounds[1]));
                 format!("({{ let (a, b) = ({a}, {b}); random::{function}(&mut data.s{generator}, a, b) }})")
             }
-            Expr::Call(callee, argument) => format!("p{callee}({}, data, work, game)", self.value(argument)),
+            Expr::Call(callee, argument) => self.call(*callee, argument),
         }
+    }
+
+    /// To look for recursion, rustc follows all direct calls from each function, but not those through a pointer.
+    fn call(&self, callee: ProcId, argument: &Expr) -> String {
+        let callee = if self.is_huge { format!("(p{callee} as Proc<G>)") } else { format!("p{callee}") };
+        format!("{callee}({}, data, work, game)", self.value(argument))
     }
 
     fn chain(&self, first: &Expr, links: &[(Op, Option<Expr>)]) -> String {
