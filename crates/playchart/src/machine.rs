@@ -218,8 +218,12 @@ impl Machine {
 
     /// It is apart, so that the short way saves few registers.
     #[inline(never)]
-    fn send_the_long_way<H: Host + ?Sized>(&mut self, event: impl AnyEvent, host: &mut H) -> Result<Outcome, Fault> {
-        self.run(SendEvent::new(event), host)
+    fn send_the_long_way<H: Host + ?Sized>(
+        &mut self,
+        send: SendEvent<impl AnyEvent>,
+        host: &mut H,
+    ) -> Result<Outcome, Fault> {
+        self.run(send, host)
     }
 }
 
@@ -291,10 +295,10 @@ impl<H: Host + ?Sized> Run<H> for Machine {
 
     #[inline(always)]
     fn run_send(&mut self, event: impl AnyEvent, host: &mut H) -> Result<Outcome, Fault> {
-        let plain = self.chart.version.plain.get(event.event_id().index());
-        let (Some(&Some(own)), true) = (plain, event.fits_no_parameters()) else {
-            return self.send_the_long_way(event, host);
-        };
+        let own = event.event_id();
+        if self.chart.version.plain.get(own.index()) != Some(&true) || !event.fits_no_parameters() {
+            return self.send_the_long_way(SendEvent::new(event), host);
+        }
         let result =
             runtime::send((self.chart.bound(), &Needs::NONE), &mut self.memory, &mut self.scratch, host, own, |_| {});
         <Bound>::take_late_fault(&mut self.scratch).map_or(result, Err)

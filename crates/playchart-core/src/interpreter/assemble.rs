@@ -15,6 +15,7 @@ const TABLE_ENTRIES_PER_ARM: u64 = 16;
 
 /// Stands for an address until the end, since most jumps go forward.
 type Mark = u32;
+type Link = (Op, Option<Expr>);
 
 /// Takes the procedures of one plan, each after all that it calls.
 pub struct Assembler {
@@ -357,22 +358,53 @@ impl Assembler {
     }
 
     /// Evaluates a chain, and gives the register of its result: `last`, if that is given and there are links.
-    fn chain(&mut self, first: &Expr, links: &[(Op, Option<Expr>)], last: Option<Register>) -> Register {
+    fn chain(&mut self, first: &Expr, mut links: &[Link], last: Option<Register>) -> Register {
         let mut left = self.value(first);
         let running = self.temporaries(1).start;
-        for (at, (op, right)) in links.iter().enumerate() {
-            let (op, to) = (*op, last.filter(|_| at + 1 == links.len()).unwrap_or(running));
+        while !links.is_empty() {
             let free = self.free;
-            let instruction = match right.as_ref().filter(|right| right.constant().is_none()) {
-                Some(right) => Instruction::Apply { op, to, left, right: self.value(right) },
-                None => {
-                    Instruction::ApplyWord { op, to, left, right: right.as_ref().and_then(Expr::constant).unwrap_or(0) }
+            let to = |rest: &[_]| last.filter(|_| rest.is_empty()).unwrap_or(running);
+            let instruction = self.earliest(left, &mut links, to).unwrap_or_else(|| {
+                let ((op, right), rest) = (&links[0], &links[1..]);
+                let (op, to, constant) = (*op, to(rest), right.as_ref().map_or(Some(0), Expr::constant));
+                links = rest;
+                match (constant, right) {
+                    (None, Some(right)) => Instruction::Apply { op, to, left, right: self.value(right) },
+                    (Some(right), _) if op == Op::WordAdd => Instruction::AddWord { to, left, right },
+                    _ => Instruction::ApplyWord { op, to, left, right: constant.unwrap_or(0) },
                 }
-            };
+            });
             self.emit(instruction);
-            (self.free, left) = (free, to);
+            (self.free, left) = (free, to(links));
         }
         left
+    }
+
+    /// Takes the next links, if they are a step in the search for the next deadline, which follows most calls.
+    fn earliest(
+        &mut self,
+        left: Register,
+        links: &mut &[Link],
+        to: impl Fn(&[Link]) -> Register,
+    ) -> Option<Instruction> {
+        use Op::{IfLater, UnlessPast, WordAdd, WordMin};
+        let (offset, after) = match *links {
+            [(WordAdd, Some(Expr::Const(_, offset))), after @ ..] => (*offset, after),
+            all => (0, all),
+        };
+        let (bound, moment, or_now, rest) = match after {
+            [(op @ (IfLater | UnlessPast), Some(Expr::Now)), (WordMin, Some(bound)), rest @ ..] => {
+                (self.value(bound), left, *op == UnlessPast, rest)
+            }
+            [(WordMin, Some(Expr::Chain(moment, test))), rest @ ..]
+                if offset == 0 && test[..] == [(IfLater, Some(Expr::Now))] =>
+            {
+                (left, self.value(moment), false, rest)
+            }
+            _ => return None,
+        };
+        *links = rest;
+        Some(Instruction::Earliest { to: to(rest), bound, moment, offset, or_now })
     }
 
     /// Replaces marks by addresses, and shortens the ways that end in a jump or a return.
@@ -410,7 +442,6 @@ impl Assembler {
                 _ => continue,
             };
         }
-        self.code.instructions.shrink_to_fit();
         self.code
     }
 }

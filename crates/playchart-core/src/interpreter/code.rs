@@ -59,6 +59,20 @@ pub(super) enum Instruction {
         left: Register,
         right: u64,
     },
+    /// The commonest `ApplyWord`, which sets a timer.
+    AddWord {
+        to: Register,
+        left: Register,
+        right: u64,
+    },
+    /// The lesser of `bound` and of `moment + offset`, if that is later than now or, with `or_now`, equal to it.
+    Earliest {
+        to: Register,
+        bound: Register,
+        moment: Register,
+        offset: u64,
+        or_now: bool,
+    },
     Jump(Address),
     /// Jumps if whether the word lies in `low..=low + span` equals `inside`.
     Branch {

@@ -16,7 +16,6 @@ const GENERATION: core::ops::Range<usize> = 1..4;
 /// Where one slot is in a row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Field {
-    slot: u32,
     offset: u32,
     width: u8,
 }
@@ -53,6 +52,8 @@ impl Field {
 pub(super) struct Packing {
     /// By ascending slot.
     fields: Vec<Field>,
+    /// The slot and the offset of each field that is 1, 2, 4 and 8 bytes wide. Copying these needs no branch on a width.
+    by_width: [Vec<(usize, usize)>; 4],
     /// For each slot, the index of its field.
     positions: Vec<u32>,
     /// The row of a machine that has never started.
@@ -61,14 +62,15 @@ pub(super) struct Packing {
 
 impl Packing {
     pub fn new(slots: &[Slot], states: usize) -> Self {
-        let mut packing =
-            Self { fields: Vec::new(), positions: Vec::new(), fresh: alloc::vec![Phase::Unstarted as u8, 0, 0, 0] };
-        for (id, slot) in (0..).zip(slots) {
+        let (fields, by_width, positions) = Default::default();
+        let mut packing = Self { fields, by_width, positions, fresh: alloc::vec![Phase::Unstarted as u8, 0, 0, 0] };
+        for (id, slot) in slots.iter().enumerate() {
             packing.positions.push(packing.fields.len() as u32);
             if slot.life != Life::Step {
-                let field = Field { slot: id, offset: packing.fresh.len() as u32, width: slot.bytes(states) };
+                let field = Field { offset: packing.fresh.len() as u32, width: slot.bytes(states) };
                 packing.fresh.extend(&slot.initial.to_le_bytes()[..field.width.into()]);
                 packing.fields.push(field);
+                packing.by_width[field.width.ilog2() as usize].push((id, field.offset as usize));
             }
         }
         packing
@@ -77,6 +79,19 @@ impl Packing {
     #[inline]
     pub fn field(&self, slot: SlotId) -> Field {
         self.fields[self.positions[slot.index()] as usize]
+    }
+
+    /// Gives each slot with its field. The width is a constant in each of the four loops.
+    #[inline(always)]
+    fn each_field(&self, mut visit: impl FnMut(usize, Field)) {
+        macro_rules! for_widths {
+            ($($width:literal)*) => {$(
+                for &(slot, offset) in &self.by_width[u8::ilog2($width) as usize] {
+                    visit(slot, Field { offset: offset as u32, width: $width });
+                }
+            )*};
+        }
+        for_widths!(1 2 4 8);
     }
 
     #[inline]
@@ -101,7 +116,7 @@ impl Image {
     }
 
     /// Writes an input of one row, and says whether that left its machine with something to do.
-    #[inline]
+    #[inline(always)]
     pub fn set_input_at(&self, rows: &mut Rows, row: usize, slot: SlotId, word: u64) -> bool {
         let packing = &self.packing;
         let (field, row) = (packing.field(slot), &mut rows.bytes[packing.range(row)]);
@@ -180,7 +195,10 @@ impl<M> Columns for Bound<M> {
         to.phase = Phase::from_byte(bytes[0]);
         to.registers.clear();
         to.registers.resize(self.image.code.registers as usize, 0);
-        packing.fields.iter().for_each(|field| to.registers[base + field.slot as usize] = field.read(bytes));
+        packing.each_field(
+            #[inline(always)]
+            |slot, field| to.registers[base + slot] = field.read(bytes),
+        );
         to.held.clone_from(rows.held.get(row).unwrap_or(&Held::new()));
     }
 
@@ -201,11 +219,17 @@ impl<M> Columns for Bound<M> {
         let (bytes, mut held) = (&mut rows.bytes[packing.range(row)], rows.held.get_mut(row));
         let mut swap_held = |memory: &mut Memory| held.iter_mut().for_each(|held| mem::swap(*held, &mut memory.held));
         memory.phase = Phase::from_byte(bytes[0]);
-        packing.fields.iter().for_each(|field| memory.registers[base + field.slot as usize] = field.read(bytes));
+        packing.each_field(
+            #[inline(always)]
+            |slot, field| memory.registers[base + slot] = field.read(bytes),
+        );
         swap_held(memory);
         let result = borrow(memory, scratch);
         swap_held(memory);
-        packing.fields.iter().for_each(|field| field.write(bytes, memory.registers[base + field.slot as usize]));
+        packing.each_field(
+            #[inline(always)]
+            |slot, field| field.write(bytes, memory.registers[base + slot]),
+        );
         bytes[0] = memory.phase as u8;
         result
     }

@@ -7,10 +7,10 @@ use crate::error::Fault;
 use crate::observe::Signal;
 use crate::outline::{FunctionId, StateId, TaskId};
 use crate::plan::{ARGUMENT, Kind, RESULT};
-use crate::random;
 use crate::runtime::Phase;
 use crate::ticket::Ticket;
 use crate::value::Word;
+use crate::{ops, random};
 
 /// Runs one procedure to its end, and gives its result.
 #[inline(never)]
@@ -52,6 +52,12 @@ pub(super) fn execute<M, H: Host + ?Sized>(
             Instruction::Copy { to, from } => at!(to) = at!(from),
             Instruction::Apply { op, to, left, right } => at!(to) = op.apply(at!(left), at!(right)),
             Instruction::ApplyWord { op, to, left, right } => at!(to) = op.apply(at!(left), right),
+            Instruction::AddWord { to, left, right } => at!(to) = ops::word_add(at!(left), right),
+            Instruction::Earliest { to, bound, moment, offset, or_now } => {
+                let (moment, now) = (ops::word_add(at!(moment), offset), at!(NOW));
+                at!(to) =
+                    at!(bound).min(if or_now { ops::unless_past(moment, now) } else { ops::if_later(moment, now) });
+            }
             Instruction::Jump(to) => next = to,
             Instruction::Branch { from, low, span, inside, to } => {
                 if (at!(from).wrapping_sub(low) <= span.into()) == inside {
@@ -111,8 +117,8 @@ pub(super) fn execute<M, H: Host + ?Sized>(
                 let dropped = |event| host.__signal(&chart.image.outline, Signal::Dropped(event));
                 memory.held.discard(events.of(&code.events), dropped);
             }
-            Instruction::Choose(rule) => scratch.choice.choose(rule),
-            Instruction::Path { number, leaves } => scratch.choice.path(number, at!(leaves)),
+            Instruction::Choose(rule) => scratch.choice.get_or_insert_default().choose(rule),
+            Instruction::Path { number, leaves } => scratch.choice.get_or_insert_default().path(number, at!(leaves)),
             Instruction::Finish => memory.phase = Phase::Finishing,
             Instruction::Signal(signal) => report(chart, signal, registers, host),
             Instruction::SignalLocked { rule, by } => {

@@ -147,7 +147,7 @@ impl<'a> Call<'a> {
     pub fn arg<T: Argument<'a>>(self, index: usize) -> T {
         match self.types.get(index).zip(self.words.get(index)) {
             Some((&ty, &word)) if T::fits(ty) => T::decode(ty, word, &self.image.strings),
-            _ => no_such_parameter(self, index, T::TYPE),
+            _ => no_such_parameter(self.image, self.function, index, T::TYPE),
         }
     }
 
@@ -207,9 +207,11 @@ arguments! {
     Variant: "enum", Type::Enum(_), |ty, word, _| Value::from_word(ty, word).try_into().expect("the type fits");
 }
 
+/// It takes no [`Call`], which would then have to be in memory for every action.
 #[cold]
 #[track_caller]
-fn no_such_parameter(call: Call<'_>, index: usize, wanted: &str) -> ! {
+fn no_such_parameter(image: &Image, function: FunctionId, index: usize, wanted: &str) -> ! {
+    let call = Call { id: 0, function, types: &[], words: &[], image };
     panic!("`{}` has no parameter {index} of type `{wanted}`", call.signature())
 }
 

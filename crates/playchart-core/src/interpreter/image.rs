@@ -9,16 +9,15 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::assemble::Assembler;
-use super::code::{Code, EVENT_VALUES};
+use super::code::{Code, EVENT_VALUES, FRAME_HEADER, NOW, Register, Routine};
 use super::column::Packing;
 use super::execute::execute;
 use super::host::Host;
-use super::shortcuts::Shortcuts;
-use super::traced_shortcuts::TracedShortcuts;
+use super::shortcuts::{self, Shortcuts, TracedShortcuts, Trees};
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
 use crate::outline::{Commas, EventId, Outline, Signature, SlotId};
-use crate::plan::{Constant, Life, Plan, ProcId, Slot};
+use crate::plan::{ARGUMENT, Constant, Life, Plan, ProcId, Slot};
 use crate::runtime::{
     Backend, Backlog, Choice, Clock, Cycle, Entry, Execute, Held, Needs, Phase, Queue, View, explain, set_input,
 };
@@ -42,18 +41,18 @@ pub struct Image {
     pub(super) base: usize,
     pub(super) packing: Packing,
     pub(super) code: Code,
-    pub(super) shortcuts: Shortcuts,
+    pub(super) trees: Trees,
 }
 
 impl Image {
     /// Of a plan whose own procedures the assembler has, and whose `bare` entries do the same as its own with no observer.
     pub fn new(plan: Plan, assembler: Assembler, bare: &[(Entry, ProcId)]) -> Self {
         let base = assembler.base as usize;
-        let shortcuts = Shortcuts::new(&plan, bare, base);
-        let code = assembler.finish(&plan.program, bare);
+        let mut code = assembler.finish(&plan.program, bare);
         let Plan { outline, needs, slots, strings, constants, .. } = plan;
+        let trees = Trees::new(&mut code, &outline, base as Register..(base + slots.len()) as Register);
         let packing = Packing::new(&slots, outline.states.len());
-        Self { outline, constants, sources: Vec::new(), packing, strings, needs, slots, base, code, shortcuts }
+        Self { outline, constants, sources: Vec::new(), packing, strings, needs, slots, base, code, trees }
     }
 
     /// The memory of a machine that has never started.
@@ -84,8 +83,8 @@ impl Image {
         if ty == Type::Str { Value::Str(&self.strings[word as usize]) } else { Value::from_word(ty, word) }
     }
 
-    pub(super) fn is_slot(&self, register: u32) -> bool {
-        (self.base..self.base + self.slots.len()).contains(&(register as usize))
+    pub(super) fn slot_registers(&self) -> core::ops::Range<Register> {
+        self.base as Register..(self.base + self.slots.len()) as Register
     }
 
     /// Seeds the random generator, if the chart has one.
@@ -107,6 +106,7 @@ pub struct Bound<M = ()> {
     shortcuts: Shortcuts,
     /// The image's, one pointer nearer.
     pub(super) needs: Needs,
+    is_complete: bool,
     game: PhantomData<fn() -> M>,
 }
 
@@ -120,7 +120,7 @@ impl<M> Bound<M> {
     /// The same, for another kind of game that takes the same numbers.
     pub fn for_game<N>(&self) -> Bound<N> {
         let (image, host_ids, shortcuts) = (self.image.clone(), self.host_ids.clone(), self.shortcuts.clone());
-        Bound { image, host_ids, shortcuts, needs: self.needs, game: PhantomData }
+        Bound { image, host_ids, shortcuts, needs: self.needs, is_complete: self.is_complete, game: PhantomData }
     }
 
     #[inline(always)]
@@ -132,21 +132,76 @@ impl<M> Bound<M> {
         scratch: &mut Scratch,
         host: &mut H,
     ) -> u64 {
-        if entry == Entry::Choose
-            && !host.__is_observed()
-            && let Some(verdict) = self.shortcuts.take(&self.image, argument, &mut memory.registers, host)
-        {
-            return verdict;
+        // Bytecode has no screen, which would be slower than the poll that it spares.
+        if entry == Entry::Screen {
+            return 0;
         }
-        if entry == Entry::Choose
-            && host.__glimpses_only_states()
-            && let Some(verdict) =
-                scratch.traced.get_or_insert_default().take(self, argument, &mut memory.registers, host)
-        {
-            return verdict;
+        if host.__is_observed() {
+            return self.run_observed(entry, argument, memory, scratch, host);
         }
-        let routines = if host.__is_observed() { &self.image.code.observed } else { &self.image.code.bare };
-        routines[entry as usize].map_or(0, |routine| execute(self, routine, argument, memory, scratch, host))
+        let routine = || self.image.code.bare[entry as usize];
+        let Some(root) = shortcuts::root(entry, argument) else {
+            return routine().map_or(0, |routine| execute(self, routine, argument, memory, scratch, host));
+        };
+        let registers = &mut memory.registers[..];
+        if matches!(entry, Entry::Update | Entry::NeedsTicks) {
+            let Some(Routine { frame, .. }) = routine() else { return 0 };
+            registers[(frame + FRAME_HEADER + ARGUMENT) as usize] = argument;
+        }
+        // Only so much is inlined, since more would slow down the commonest case.
+        let (likely, machine) = (&self.shortcuts.likely, (registers, scratch.clock.now));
+        let result = match entry {
+            Entry::Choose => likely.take::<_, true>(root, &self.image, machine, host),
+            _ => likely.take::<_, false>(root, &self.image, machine, host),
+        };
+        match result {
+            Some(result) => result,
+            None => self.walk_tree((entry, root), argument, memory, scratch, host),
+        }
+    }
+
+    #[inline(never)]
+    fn walk_tree<H: Host + ?Sized>(
+        &self,
+        (entry, root): (Entry, usize),
+        argument: u64,
+        memory: &mut Memory,
+        scratch: &mut Scratch,
+        host: &mut H,
+    ) -> u64 {
+        let (registers, now) = (&mut memory.registers[..], scratch.clock.now);
+        if entry == Entry::Choose
+            && let Some(result) = self.shortcuts.likely.take::<_, false>(root, &self.image, (registers, now), host)
+        {
+            return result;
+        }
+        match self.shortcuts.end(root, registers, now) {
+            Ok(end) => end.run(&self.image, registers, host),
+            Err(address) => {
+                let routine = Routine { address, ..self.image.code.bare[entry as usize].unwrap_or_default() };
+                execute(self, routine, argument, memory, scratch, host)
+            }
+        }
+    }
+
+    #[inline]
+    fn run_observed<H: Host + ?Sized>(
+        &self,
+        entry: Entry,
+        argument: u64,
+        memory: &mut Memory,
+        scratch: &mut Scratch,
+        host: &mut H,
+    ) -> u64 {
+        if entry == Entry::Choose && host.__glimpses_only_states() {
+            memory.registers[NOW as usize] = scratch.clock.now;
+            let traced = scratch.traced.get_or_insert_default();
+            if let Some(verdict) = traced.take(self, argument, &mut memory.registers, host) {
+                return verdict;
+            }
+        }
+        let routine = self.image.code.observed[entry as usize];
+        routine.map_or(0, |routine| execute(self, routine, argument, memory, scratch, host))
     }
 }
 
@@ -157,7 +212,9 @@ impl Bound {
     }
 
     fn with_ids(image: Arc<Image>, host_ids: Box<[u32]>) -> Self {
-        Self { shortcuts: image.shortcuts.bound_to(&host_ids), needs: image.needs, image, host_ids, game: PhantomData }
+        let is_complete = host_ids.len() == image.outline.functions.len() + image.outline.tasks.len();
+        let shortcuts = Shortcuts::new(&image, &host_ids);
+        Self { shortcuts, needs: image.needs, is_complete, image, host_ids, game: PhantomData }
     }
 
     /// Whether an event has no values and can be sent with [`Needs::NONE`].
@@ -180,7 +237,7 @@ impl Bound {
     /// Whether every action, query and task has its number.
     #[inline]
     pub fn is_complete(&self) -> bool {
-        self.host_ids.len() == self.image.outline.functions.len() + self.image.outline.tasks.len()
+        self.is_complete
     }
 
     /// Looks up every action, query and task.
@@ -244,7 +301,7 @@ pub struct Scratch {
     pub clock: Clock,
     pub(super) queue: Queue,
     backlog: Backlog,
-    pub(super) choice: Choice,
+    pub(super) choice: Option<Box<Choice>>,
     cycle: Cycle,
     traced: Option<Box<TracedShortcuts>>,
     pub(super) late_fault: Option<Fault>,
@@ -331,7 +388,7 @@ impl<M> Backend for Bound<M> {
 
     #[inline]
     fn choice(scratch: &mut Scratch) -> Option<&mut Choice> {
-        Some(&mut scratch.choice)
+        Some(scratch.choice.get_or_insert_default())
     }
 
     fn cycle(scratch: &mut Scratch) -> Option<&mut Cycle> {
@@ -348,7 +405,9 @@ impl<M> Backend for Bound<M> {
     #[inline]
     fn take_late_fault(scratch: &mut Scratch) -> Option<Fault> {
         // Looking first spares a store in every call.
-        scratch.late_fault.and_then(|_| scratch.late_fault.take())
+        scratch.late_fault?;
+        core::hint::cold_path();
+        scratch.late_fault.take()
     }
 }
 

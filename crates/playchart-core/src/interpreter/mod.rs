@@ -8,7 +8,6 @@ mod host;
 mod image;
 mod shortcuts;
 mod stand_in;
-mod traced_shortcuts;
 
 pub use assemble::Assembler;
 pub use column::Rows;

@@ -34,7 +34,7 @@ impl Chart {
     }
 
     /// An input's slot and the word to put there, if the value fits it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_input<Slots>(&self, input: impl AnyInput<Slots>) -> Result<(SlotId, u64), Refusal> {
         let fitted = self.ids().input(input.input_id()).and_then(|known| Some((known.slot, input.word(known.ty)?)));
         fitted.ok_or_else(|| self.wrong_input(input.input_id()))
@@ -82,7 +82,7 @@ impl<M, Slots> Origin<Bound<M>, Slots> for Chart {
         Source::Live(self, self.image().stored_at(rows, row))
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_at(&self, rows: &mut Rows, row: usize, input: impl AnyInput<Slots>) -> Result<bool, Refusal> {
         let (slot, word) = self.check_input(input)?;
         Ok(self.image().set_input_at(rows, row, slot, word))

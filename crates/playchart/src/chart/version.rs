@@ -14,8 +14,9 @@ use crate::{Error, EventId, Host};
 pub(crate) struct ChartVersion {
     pub bound: Bound,
     pub ids: Arc<Ids>,
-    /// By the game's id, the chart's own for each event that can take the short way through `send`.
-    pub plain: Box<[Option<EventId>]>,
+    /// By the game's id, whether an event can take the short way through `send`. There the id must be the chart's own
+    /// too, so that nothing waits for this table.
+    pub plain: Box<[bool]>,
     pub remapped: RemapCache,
     /// The outline's strings, once a live machine has read a `str` tag.
     texts: OnceLock<Box<[&'static str]>>,
@@ -25,7 +26,7 @@ impl ChartVersion {
     pub fn new(bound: Bound, ids: Arc<Ids>) -> Arc<Self> {
         let is_plain =
             |own: &EventId| bound.is_plain(*own) && !bound.image.outline.event_details[own.index()].is_private;
-        let plain = ids.events().map(|own| own.filter(is_plain)).collect();
+        let plain = (0..).zip(ids.events()).map(|(id, own)| own.filter(is_plain) == Some(EventId(id))).collect();
         Arc::new(Self { bound, ids, plain, remapped: RemapCache::default(), texts: OnceLock::new() })
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use playchart::{Call, Chart, Host, Machine, Note, Observed, Signature, Ticket, Type, Value, VarId};
 use playchart_conformance::{Compiled, Drivable, Group, Visitor, assert_same, each_compiled, trace};
-use playchart_generator::{Rng, Tree, chart, script};
+use playchart_generator::{Rng, Tree, chart, padded, script};
 use playchart_script::transcript::Session;
 use proptest::prelude::*;
 
@@ -116,10 +116,9 @@ proptest! {
 /// In a large chart only some procedures are specialized, and they call general ones that are kept as bytecode alone.
 #[test]
 fn states_that_are_never_entered_change_nothing() {
-    for (seed, unused) in (0..).zip([300, 600, 900, 1500, 7000]) {
+    for (seed, unused) in (0..).zip([300, 600, 900, 7000].into_iter().chain([1500; 12])) {
         let (text, states) = (chart(seed), Tree::of(seed).states().len());
-        let filler: String = (0..unused).map(|at| format!("state U{at} {{ after 1s -> U{}; }}\n", at / 2)).collect();
-        let large = format!("{} state Unused {{ {filler} }} }}", text.trim_end().strip_suffix('}').unwrap());
+        let large = padded(&text, unused);
         let [found, expected] = [&large, &text].map(|text| {
             let mut machine = Machine::for_script(&Chart::parse(text).unwrap());
             let (mut host, mut rng) = (Recorder::default(), Rng(seed));
@@ -127,6 +126,26 @@ fn states_that_are_never_entered_change_nothing() {
             (calls, host.0)
         });
         assert_eq!(found, expected, "{text}");
+    }
+}
+
+/// The tables that find a state's answer to an event have a second level where few states answer it.
+#[test]
+fn an_event_reaches_states_that_lie_far_apart() {
+    let answers = |state: usize, event: usize| state * (event + 1) % 701 < 3;
+    let state = |at: usize| {
+        let rules = (0..4).filter(|&event| answers(at, event)).map(|event| format!("on E{event} {{ mark({at}); }}"));
+        format!("state S{at} {{ {} }}", rules.collect::<String>())
+    };
+    let states: String = (0..2500).map(state).collect();
+    let chart = Chart::parse(&format!("chart Far {{ event E0, E1, E2, E3; action mark(n: int); {states} }}")).unwrap();
+    let (mut machine, mut host) = (Machine::new(&chart), Recorder::default());
+    for at in 0..2500 {
+        machine.goto(chart.state(&format!("S{at}")).unwrap(), &mut host).unwrap();
+        for event in 0..4 {
+            machine.send(chart.event(&format!("E{event}")).unwrap(), &[], &mut host).unwrap();
+            assert_eq!(std::mem::take(&mut host.0), Vec::from_iter(answers(at, event).then(|| format!("mark({at})"))));
+        }
     }
 }
 
