@@ -234,6 +234,24 @@ fn set_all_does_what_set_does_for_each_and_goes_past_a_stale_handle() {
 }
 
 #[test]
+fn set_each_goes_by_index_and_leaves_out_empty_places_and_agents_past_the_end() {
+    let (mut crowd, agents, mut marks) = swarm(5000);
+    crowd.tick(FRAME, &mut hive(&mut marks)).unwrap();
+    crowd.despawn(agents[3], &mut hive(&mut marks)).unwrap();
+    let hungry: Vec<_> = (0..4500).map(|index| index % 3 == 0).collect();
+    crowd.set_each(&hungry, Input::Hungry);
+    assert_eq!(crowd.awake(), 1499);
+    let newcomer = crowd.spawn();
+    assert_eq!((newcomer.index(), crowd.inputs(newcomer).unwrap().hungry()), (3, false));
+    crowd.tick(FRAME, &mut hive(&mut marks)).unwrap();
+    assert!(crowd.agents_in(State::Fly).map(Agent::index).eq((0..4500).step_by(3).filter(|&index| index != 3)));
+
+    crowd.set_each(&[false; 9000], Input::Hungry);
+    crowd.tick(FRAME, &mut hive(&mut marks)).unwrap();
+    assert_eq!((crowd.count(State::Rest), crowd.awake()), (5000, 0));
+}
+
+#[test]
 fn a_tick_goes_by_ascending_index_through_runs_and_scattered_agents() {
     struct Visits(Vec<usize>);
     impl CrowdGame for Visits {

@@ -94,7 +94,7 @@ impl Alarms {
             let (due, bound) = self.stamps[word].take_due(limit);
             self.bounds.0[word] = bound;
             awake.words[word] |= due;
-            awake.maybe_any |= due != 0;
+            awake.summary |= u64::from(due != 0) << word;
         }
         if limit >= 0 {
             // Half of the range has gone by. Every stamp that is left is above the limit.

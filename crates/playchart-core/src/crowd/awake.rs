@@ -3,18 +3,18 @@
 /// One bit for each row.
 #[derive(Clone, Debug)]
 pub(super) struct Awake {
-    /// If false, no bit is set.
-    pub maybe_any: bool,
+    /// A bit for each word that may have any set.
+    pub summary: u64,
     pub words: [u64; 64],
 }
 
 impl Awake {
-    pub const NONE: Self = Self { maybe_any: false, words: [0; 64] };
+    pub const NONE: Self = Self { summary: 0, words: [0; 64] };
 
     #[inline(always)]
     pub fn add(&mut self, row: usize) {
         self.words[row / 64 % 64] |= 1 << (row % 64);
-        self.maybe_any = true;
+        self.summary |= 1 << (row / 64 % 64);
     }
 
     #[inline(always)]
@@ -24,12 +24,6 @@ impl Awake {
 
     pub fn contains(&self, row: usize) -> bool {
         self.words[row / 64 % 64] >> (row % 64) & 1 == 1
-    }
-
-    /// A bit for each word that has any set.
-    #[inline]
-    pub fn summary(&self) -> u64 {
-        gather(self.words.map(|word| u8::from(word != 0)))
     }
 
     pub fn len(&self) -> usize {

@@ -7,6 +7,7 @@
 mod agent;
 mod alarms;
 mod awake;
+mod busy;
 mod page;
 mod panics;
 mod saves;

@@ -258,7 +258,7 @@ impl<B: Columns> Page<B> {
 
     /// Whether a tick would surely visit no agent.
     pub fn is_asleep(&self, tick: Tick) -> bool {
-        !self.awake.maybe_any && !self.alarms.may_ring(tick.end())
+        self.awake.summary == 0 && !self.alarms.may_ring(tick.end())
     }
 
     /// Hints that a row will soon be visited.
@@ -270,15 +270,13 @@ impl<B: Columns> Page<B> {
         }
     }
 
-    /// Wakes the rows that may have a deadline in this tick. Gives a bit for each word that has some row awake.
+    /// Wakes the rows that may have a deadline in this tick. Gives a bit for each word that may have a row awake.
     #[inline]
     pub(super) fn wake(&mut self, chart: &B, tick: Tick) -> u64 {
         if has_deadlines(chart) && self.alarms.may_ring(tick.end()) {
             self.alarms.ring(tick.end(), &mut self.awake);
         }
-        let words = if self.awake.maybe_any { self.awake.summary() } else { 0 };
-        self.awake.maybe_any = words != 0;
-        words
+        self.awake.summary
     }
 }
 

@@ -23,6 +23,12 @@ impl FirstPanic {
         }
     }
 
+    /// Takes a later panic, unless it has one.
+    #[inline]
+    pub fn or(&mut self, later: Self) {
+        self.0 = self.0.take().or(later.0);
+    }
+
     /// Lets the panic go on to the game, if there was one.
     #[inline]
     pub fn resume(self) {
@@ -39,6 +45,10 @@ impl FirstPanic {
     pub fn catch<T>(&mut self, work: impl FnOnce() -> T) -> Option<T> {
         Some(work())
     }
+
+    /// Does nothing.
+    #[inline]
+    pub fn or(&mut self, _later: Self) {}
 
     /// Does nothing.
     #[inline]

@@ -189,6 +189,24 @@ impl<B: Columns> CrowdStorage<B> {
         result
     }
 
+    /// Changes the row of each index by the value at that index. `change` says whether the next tick must visit it.
+    ///
+    /// It also gets empty rows, whose machines are never running, and are replaced when they are filled.
+    #[inline]
+    pub fn change_each<T: Copy>(
+        &mut self,
+        values: &[T],
+        mut change: impl FnMut(&mut B::Column, usize, T) -> Result<bool, Fault>,
+    ) -> Result<(), Fault> {
+        self.pages.iter_mut().zip(values.chunks(PAGE)).try_for_each(|(page, values)| {
+            page.awake.summary = u64::MAX;
+            let words = values[..values.len().min(page.rows)].chunks(64).zip(&mut page.awake.words).enumerate();
+            words.into_iter().try_for_each(|(at, (values, word))| {
+                change_word(&mut page.machines, at * 64, values, word, &mut change)
+            })
+        })
+    }
+
     /// An agent's status.
     pub fn status(&self, agent: Agent) -> Option<Status> {
         let (column, row) = self.find(agent)?;
@@ -300,4 +318,24 @@ impl<B: Columns> CrowdStorage<B> {
         self.now = tick.end();
         tick
     }
+}
+
+/// Changes the rows of one word of bits. It is apart so that the compiler knows that nothing else reaches the column.
+#[inline(never)]
+fn change_word<C, T: Copy>(
+    column: &mut C,
+    first: usize,
+    values: &[T],
+    awake: &mut u64,
+    change: &mut impl FnMut(&mut C, usize, T) -> Result<bool, Fault>,
+) -> Result<(), Fault> {
+    if *awake == u64::MAX {
+        return (first..).zip(values).try_for_each(|(row, &value)| change(column, row, value).map(drop));
+    }
+    let mut woken = 0;
+    let result = values.iter().enumerate().try_for_each(|(bit, &value)| {
+        change(column, first + bit, value).map(|is_woken| woken |= u64::from(is_woken) << bit)
+    });
+    *awake |= woken;
+    result
 }

@@ -6,20 +6,30 @@
 use core::ops::Range;
 
 use super::awake::ones;
-use super::page::agent_at;
+use super::busy::{Stopped, tick_while_busy};
 use super::{Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
 use crate::error::Fault;
-use crate::runtime::{self, Execute, Phase};
+use crate::runtime::{self, Execute};
 
 /// How many visits ahead an agent is fetched.
-pub const LOOKAHEAD: usize = 12;
+pub const LOOKAHEAD: usize = 20;
 /// How many are gathered before they are visited.
 const BATCH: usize = 512;
 
 /// How an agent's tick ended: its fault, and until when it sleeps unless it stays awake.
-type Ended = (Option<Fault>, Option<u64>);
+pub(super) type Ended = (Option<Fault>, Option<u64>);
 
-/// Indices that count from the first of the pages in hand, ascending.
+/// How far an agent's tick has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Begun {
+    No,
+    /// The game has been told of the agent.
+    Announced,
+    /// Its first poll has taken a step.
+    Stepped,
+}
+
+/// Indices that count from the first of the pages in hand, ascending. They are no longer marked as awake.
 struct Batch {
     /// With room for a whole word more, and for looking past the end.
     indices: [u32; 2 * BATCH],
@@ -30,13 +40,18 @@ impl Batch {
     #[inline(always)]
     fn add(&mut self, first: usize, mut bits: u64) {
         // How many bits a word has is a toss-up, and a branch on that would cost more than writing a few too many.
-        while bits != 0 {
-            for _ in 0..3 {
-                self.indices[self.len % (2 * BATCH)] = first as u32 + bits.trailing_zeros() % 64;
-                self.len += usize::from(bits != 0);
+        let mut len = self.len;
+        loop {
+            for _ in 0..2 {
+                self.indices[len % (2 * BATCH)] = first as u32 + bits.trailing_zeros();
+                len += usize::from(bits != 0);
                 bits &= bits.wrapping_sub(1);
             }
+            if bits == 0 {
+                break;
+            }
         }
+        self.len = len;
     }
 }
 
@@ -78,16 +93,20 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
                 self.tick_after_migration(&mut pages[at], tick, offset);
                 continue;
             }
+            // Scattered agents are marked again if they stay awake.
+            pages[at].awake.summary = 0;
             while let Some(word) = ones(words).next() {
                 let awake = &pages[at].awake.words;
                 if awake[word] == u64::MAX {
                     let end = word + awake[word..].iter().take_while(|&&bits| bits == u64::MAX).count();
                     self.tick_batch(&mut batch, pages, tick);
                     self.tick_run(&mut pages[at], tick, offset, word * 64..end * 64);
-                    words &= u64::MAX.unbounded_shl(end as u32);
+                    let later = u64::MAX.unbounded_shl(end as u32);
+                    pages[at].awake.summary |= words & !later;
+                    words &= later;
                     continue;
                 }
-                batch.add(offset + word * 64, awake[word]);
+                batch.add(offset + word * 64, core::mem::take(&mut pages[at].awake.words[word]));
                 words &= words - 1;
                 if batch.len >= BATCH {
                     self.tick_batch(&mut batch, pages, tick);
@@ -104,7 +123,17 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
         let Some(&last) = batch.indices[..len].last() else { return };
         batch.indices[len..][..LOOKAHEAD].fill(last);
         let indices = &batch.indices[..len + LOOKAHEAD];
-        tick_scattered(self.chart, self.worker, self.game, &mut self.panic, pages, indices, tick);
+        indices[..LOOKAHEAD].iter().for_each(|&index| fetch(self.chart, self.game, &mut self.panic, pages, index));
+        let mut rest = indices;
+        loop {
+            let (Self { chart, worker, game, panic }, mut caught) = (&mut *self, FirstPanic::default());
+            if caught.catch(|| tick_scattered(*chart, *worker, *game, panic, pages, &mut rest, tick)).is_some() {
+                return;
+            }
+            self.panic.or(caught);
+            pages[rest[0] as usize / PAGE].poison(self.chart, self.worker, rest[0] as usize % PAGE);
+            rest = &rest[1..];
+        }
     }
 
     #[cold]
@@ -113,15 +142,19 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
         for row in 0..page.rows {
             if page.awake.contains(row) {
                 page.lend_backlog(self.chart, self.worker, row);
-                self.tick_row(page, tick, offset + row);
+                self.tick_row(page, tick, offset + row, Begun::No);
             }
         }
     }
 
     /// `index` is where the row is in the game's arrays.
-    #[inline(always)]
-    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, index: usize) {
-        tick_row(self.chart, self.worker, self.game, &mut self.panic, page, tick, index);
+    #[inline(never)]
+    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, index: usize, begun: Begun) {
+        match self.panic.catch(|| visit(self.chart, self.worker, self.game, page, tick, index, begun)) {
+            None => page.poison(self.chart, self.worker, index % PAGE),
+            Some(true) => {}
+            Some(false) => page.awake.remove(index % PAGE),
+        }
     }
 
     /// Ticks consecutive rows, most of which are likely to be busy and to stay so.
@@ -134,7 +167,7 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
             let row = rows.start;
             match stopped {
                 None => page.poison(chart, self.worker, row),
-                Some(Stopped::BeforeTick) => self.tick_row(page, tick, offset + row),
+                Some(Stopped::At(begun)) => self.tick_row(page, tick, offset + row, begun),
                 Some(Stopped::AfterTick((fault, sleep))) if page.record(chart, self.worker, row, fault, sleep) => {}
                 Some(Stopped::AfterTick(_)) => page.awake.remove(row),
                 Some(Stopped::AtEnd) => return,
@@ -146,7 +179,7 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
 
 // The loops below take the parts of a visitor one by one, which tells the compiler that they do not overlap.
 
-/// The last `LOOKAHEAD` indices are only fetched.
+/// The last `LOOKAHEAD` indices are only fetched. After a panic in the game, the first that is left is that agent's.
 #[inline(never)]
 fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     chart: &B,
@@ -154,106 +187,72 @@ fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     game: &mut G,
     panic: &mut FirstPanic,
     pages: &mut [Page<B>],
-    indices: &[u32],
+    indices: &mut &[u32],
     tick: Tick,
 ) {
-    let fetch = |pages: &[Page<B>], game: &G, panic: &mut FirstPanic, index: u32| {
-        pages[index as usize / PAGE].prefetch(chart, index as usize % PAGE);
-        // A hint is no part of a visit, so a panic in it poisons nobody.
-        panic.catch(|| game.prefetch(index as usize));
-    };
-    indices[..LOOKAHEAD].iter().for_each(|&index| fetch(pages, game, panic, index));
-    for (&index, &ahead) in indices.iter().zip(&indices[LOOKAHEAD..]) {
-        fetch(pages, game, panic, ahead);
-        tick_row(chart, worker, game, panic, &mut pages[index as usize / PAGE], tick, index as usize);
+    while let Some(&ahead) = indices.get(LOOKAHEAD) {
+        fetch(chart, game, panic, pages, ahead);
+        let index = indices[0] as usize;
+        let page = &mut pages[index / PAGE];
+        if visit(chart, worker, game, page, tick, index, Begun::No) {
+            page.awake.add(index % PAGE);
+        }
+        *indices = &indices[1..];
     }
 }
 
 #[inline(always)]
-fn tick_row<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
+fn fetch<B: Columns, G: CrowdGame + ?Sized>(
+    chart: &B,
+    game: &G,
+    panic: &mut FirstPanic,
+    pages: &[Page<B>],
+    index: u32,
+) {
+    pages[index as usize / PAGE].prefetch(chart, index as usize % PAGE);
+    // A hint is no part of a visit, so a panic in it poisons nobody.
+    panic.catch(|| game.prefetch(index as usize));
+}
+
+/// Ticks an agent in any phase, or ends a tick that has begun. Says whether the next tick must visit it.
+#[inline(always)]
+fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     chart: &B,
     worker: &mut B::Worker,
     game: &mut G,
-    panic: &mut FirstPanic,
     page: &mut Page<B>,
     tick: Tick,
     index: usize,
-) {
+    begun: Begun,
+) -> bool {
     let row = index % PAGE;
-    let ended = panic.catch(
-        #[inline(always)]
-        || {
-            game.act_for(page.agent(chart, row), index);
-            tick_one::<_, _, false>(chart, &mut page.machines, row, worker, game, tick)
-        },
-    );
-    match ended {
-        None => page.poison(chart, worker, row),
-        Some((fault, sleep)) if page.record(chart, worker, row, fault, sleep) => {}
-        Some(_) => page.awake.remove(row),
+    if begun == Begun::No {
+        game.act_for(page.agent(chart, row), index);
     }
-}
-
-#[inline(always)]
-fn tick_one<B: Columns + Execute<G>, G: ?Sized, const IS_SETTLED: bool>(
-    chart: &B,
-    machines: &mut B::Column,
-    row: usize,
-    worker: &mut B::Worker,
-    game: &mut G,
-    tick: Tick,
-) -> Ended {
-    chart.lend(
-        machines,
+    let (fault, sleep) = chart.lend(
+        &mut page.machines,
         row,
         worker,
         #[inline(always)]
         |data, work| {
             runtime::set_time::<B>(work, tick.start, 0);
-            let result = match IS_SETTLED {
-                true => runtime::tick_settled_agent(chart, data, work, game, tick.dt),
-                false => runtime::tick(chart, data, work, game, tick.dt),
+            let result = match begun {
+                Begun::Stepped => runtime::tick_after_step(chart, data, work, game, (tick.start, tick.end())),
+                Begun::No | Begun::Announced => runtime::tick(chart, data, work, game, tick.dt),
             };
-            (B::take_late_fault(work).or(result.err()), runtime::sleeps_until(chart, data, work, game))
+            ended(chart, data, work, game, result)
         },
-    )
+    );
+    page.record(chart, worker, row, fault, sleep)
 }
 
-/// Where [`tick_while_busy`] stopped.
-enum Stopped {
-    /// At a row that is not simply running.
-    BeforeTick,
-    /// At a row that had a fault or fell asleep.
-    AfterTick(Ended),
-    AtEnd,
-}
-
-/// Stops at the first row that needs more than its tick.
-///
-/// `rows` is left starting at that row, or at the one in which the game panicked.
-///
-/// It is apart from the page so that the compiler knows that nothing else reaches this column, and keeps it in
-/// registers.
-#[inline(never)]
-fn tick_while_busy<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
+#[inline(always)]
+pub(super) fn ended<B: Execute<G>, G: ?Sized>(
     chart: &B,
-    machines: &mut B::Column,
-    (first, offset): (u32, usize),
-    worker: &mut B::Worker,
+    data: &mut B::Data,
+    work: &mut B::Work,
     game: &mut G,
-    tick: Tick,
-    rows: &mut Range<usize>,
-) -> Stopped {
-    for row in rows.clone() {
-        rows.start = row;
-        if chart.phase_at(machines, row) != Phase::Running {
-            return Stopped::BeforeTick;
-        }
-        game.act_for(agent_at(chart, machines, first, row), offset + row);
-        let ended = tick_one::<_, _, true>(chart, machines, row, worker, game, tick);
-        if ended != (None, None) {
-            return Stopped::AfterTick(ended);
-        }
-    }
-    Stopped::AtEnd
+    result: Result<(), Fault>,
+) -> Ended {
+    (B::take_late_fault(work).or(result.err()), runtime::sleeps_until(chart, data, work, game))
 }

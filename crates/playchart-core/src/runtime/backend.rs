@@ -140,6 +140,8 @@ pub struct Needs {
     pub clock: bool,
     /// It has timers.
     pub timers: bool,
+    /// It has a `when c for D`, whose timer a poll sets without taking a step.
+    pub delays: bool,
     /// Some state has a `pace`.
     pub paces: bool,
     /// It has rules that are chosen for no event.
@@ -171,6 +173,7 @@ impl Needs {
     pub const NONE: Self = Self {
         clock: false,
         timers: false,
+        delays: false,
         paces: false,
         polls: false,
         wakes: false,

@@ -17,6 +17,12 @@ impl<B: Execute<G>, G: ?Sized> Call<'_, B, G> {
     #[inline(always)]
     pub fn guarded<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         B::set_phase(self.data, Phase::Busy);
+        self.conclude(body)
+    }
+
+    /// The same, for a call that has begun already.
+    #[inline(always)]
+    pub fn conclude<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         if self.needs.clock {
             set_idle_until::<B>(self.work, 0);
         }
@@ -188,9 +194,7 @@ fn catch_up_and_send<B: Execute<G>, G: ?Sized>(
 pub fn set_input<T: Word>(slot: &mut T, value: T, phase: &mut Phase) -> bool {
     let stale = (core::mem::replace(slot, value).to_word() != value.to_word())
         & matches!(*phase, Phase::Running | Phase::Faulted);
-    if stale {
-        *phase = Phase::Stale;
-    }
+    *phase = if stale { Phase::Stale } else { *phase };
     stale
 }
 

@@ -7,7 +7,7 @@
 
 use super::clock::{idle_until, set_idle_until};
 use super::settle::Call;
-use super::tick::{shared_eventful_tick, snap};
+use super::tick::{shared_eventful_tick, snap, tick_after_step};
 use super::{Entry, Execute, Phase};
 use crate::error::Fault;
 use crate::outline::EventId;
@@ -77,11 +77,22 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
     };
     let (start, dt) = (clock.now, snap(chart.needs(), dt));
     let end = start.saturating_add(dt);
-    if B::phase(data) != Phase::Running || end >= clock.idle_until {
+    let (phase, is_idle) = (B::phase(data), end < clock.idle_until);
+    let mut call = Call::new(chart, data, work, game);
+    if !is_idle || (phase != Phase::Running && (phase != Phase::Stale || !call.settles_by_one_poll())) {
         return shared_eventful_tick(chart, data, work, game, (start, end));
     }
-    clock.now = end;
-    B::set_phase(data, Phase::Busy);
+    B::set_phase(call.data, Phase::Busy);
+    if phase == Phase::Stale {
+        if call.poll().is_step() {
+            return tick_after_step(chart, data, work, game, (start, end));
+        }
+        if call.needs.delays && call.next_deadline() < idle_until::<B>(call.work) {
+            B::set_phase(data, Phase::Running);
+            return shared_eventful_tick(chart, data, work, game, (start, end));
+        }
+    }
+    B::clock(work).into_iter().for_each(|clock| clock.now = end);
     chart.run(Entry::Update, dt, data, work, game);
     B::set_phase(data, Phase::Running);
     Ok(())

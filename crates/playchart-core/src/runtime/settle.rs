@@ -70,6 +70,13 @@ impl<'a, B: Execute<G>, G: ?Sized> Call<'a, B, G> {
         verdict
     }
 
+    /// Chooses rules for no event.
+    #[inline(always)]
+    pub(super) fn poll(&mut self) -> Verdict {
+        let is_idle = !B::IS_SMALL && !B::wants_reasons(self.game) && self.run(Entry::Screen, 0) != 0;
+        if self.needs.polls && !is_idle { self.choose(None) } else { Verdict::NONE }
+    }
+
     /// Offers an event whose values are in place. `count` is told of its hearing and of its step.
     #[inline(always)]
     pub fn offer(&mut self, event: EventId, mut count: impl FnMut(&mut B::Work, Verdict)) -> Result<Outcome, Fault> {
@@ -163,7 +170,7 @@ impl<'a, B: Execute<G>, G: ?Sized> Call<'a, B, G> {
     pub fn settle(&mut self) -> Result<(), Fault> {
         if self.needs.settles() {
             return if B::IS_SMALL {
-                rounds(self.chart, self.data, self.work, self.game, None)
+                rounds(self.chart, self.data, self.work, self.game, None, 0)
             } else {
                 shared_rounds(self.chart, self.data, self.work, self.game)
             };
@@ -182,7 +189,7 @@ fn shared_rounds<B: Execute<G>, G: ?Sized>(
     work: &mut B::Work,
     game: &mut G,
 ) -> Result<(), Fault> {
-    rounds(chart, data, work, game, None)
+    rounds(chart, data, work, game, None, 0)
 }
 
 /// The first settle after a migration that left events.
@@ -195,7 +202,20 @@ pub(super) fn settle_backlog<B: Execute<G>, G: ?Sized>(
     game: &mut G,
 ) -> Result<(), Fault> {
     let mut leftovers = B::backlog(work).take();
-    rounds(chart, data, work, game, leftovers.as_deref_mut())
+    resume_rounds(chart, data, work, game, leftovers.as_deref_mut(), 0)
+}
+
+/// Goes on with a settle that has taken `steps`, or has events left from a migration.
+#[inline(never)]
+pub(super) fn resume_rounds<B: Execute<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    leftovers: Option<&mut Leftovers>,
+    steps: u32,
+) -> Result<(), Fault> {
+    rounds(chart, data, work, game, leftovers, steps)
 }
 
 #[inline(always)]
@@ -205,9 +225,9 @@ fn rounds<B: Execute<G>, G: ?Sized>(
     work: &mut B::Work,
     game: &mut G,
     mut leftovers: Option<&mut Leftovers>,
+    mut steps: u32,
 ) -> Result<(), Fault> {
     let mut call = Call::new(chart, data, work, game);
-    let mut steps = 0;
     loop {
         if call.is_finishing() {
             exit_all(chart, call.data, call.work, call.game, Phase::Finished);
@@ -216,8 +236,7 @@ fn rounds<B: Execute<G>, G: ?Sized>(
         if steps > MOST_STEPS {
             return Err(Fault::Unsettled);
         }
-        let is_idle = !B::IS_SMALL && !B::wants_reasons(call.game) && call.run(Entry::Screen, 0) != 0;
-        let mut verdict = if chart.needs().polls && !is_idle { call.choose(None) } else { Verdict::NONE };
+        let mut verdict = call.poll();
         if !verdict.is_step() {
             if let Some(event) =
                 leftovers.as_mut().and_then(|it| it.raised.pop(chart.event_values(call.data, call.work)))

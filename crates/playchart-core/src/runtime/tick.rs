@@ -1,7 +1,7 @@
 //! Moving game time on, and knowing when that can do nothing.
 
 use super::clock::{now, set_idle_until, set_time};
-use super::settle::Call;
+use super::settle::{Call, resume_rounds};
 use super::{Backend, Entry, Execute, Needs, Phase, is_active};
 use crate::error::Fault;
 use crate::formula::Evaluator;
@@ -63,6 +63,12 @@ impl<B: Execute<G>, G: ?Sized> Call<'_, B, G> {
         if self.needs.wakes { self.run(Entry::NextWake, 0) } else { NEVER }
     }
 
+    /// Whether the settle after a changed input is one poll, unless that takes a step.
+    #[inline(always)]
+    pub(super) fn settles_by_one_poll(&mut self) -> bool {
+        !self.needs.paces && self.held().is_none_or(|(held, _)| held.len() == 0)
+    }
+
     /// The last settle is left out where it could only find nothing.
     #[inline(always)]
     fn end_tick(&mut self, dt: u64, settles: bool) -> Result<(), Fault> {
@@ -70,20 +76,21 @@ impl<B: Execute<G>, G: ?Sized> Call<'_, B, G> {
         if settles { self.settle() } else { Ok(()) }
     }
 
+    /// Does nothing if there is a deadline in the tick.
     #[inline(always)]
-    fn tick_settled(&mut self, (start, end): (u64, u64), guards_updates: bool) -> Result<(), Fault> {
+    fn tick_settled(&mut self, (start, end): (u64, u64), guards_updates: bool) -> Option<Result<(), Fault>> {
         if (self.needs.timers || self.needs.held || self.needs.paces) && self.next_deadline() <= end {
-            return shared_eventful_tick(self.chart, self.data, self.work, self.game, (start, end));
+            return None;
         }
         let is_woken = self.needs.wakes && self.next_wake() <= end;
         set_time::<B>(self.work, end, 0);
         if !is_woken && !guards_updates {
-            return self.end_tick(end - start, false);
+            return Some(self.end_tick(end - start, false));
         }
-        self.guarded(
+        Some(self.guarded(
             #[inline(always)]
             |call| call.end_tick(end - start, is_woken),
-        )
+        ))
     }
 
     /// Settles at each deadline before `end`. Gives the moment after `end` until which the machine has only updates to run, or zero if
@@ -134,24 +141,68 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
     dt: u64,
 ) -> Result<(), Fault> {
     let span = span(chart, work, dt);
-    match B::phase(data) {
-        _ if B::IS_SMALL => eventful_tick(chart, data, work, game, span),
-        Phase::Running => Call::new(chart, data, work, game).tick_settled(span, true),
-        _ => shared_eventful_tick(chart, data, work, game, span),
+    if B::IS_SMALL {
+        return eventful_tick(chart, data, work, game, span);
     }
+    if B::phase(data) == Phase::Running
+        && let Some(result) = Call::new(chart, data, work, game).tick_settled(span, true)
+    {
+        return result;
+    }
+    shared_eventful_tick(chart, data, work, game, span)
 }
 
-/// The same for a settled agent of a crowd. The crowd catches a panic itself, so mere updates need not mark the agent.
+/// How far [`quick_tick`] came.
+pub(crate) enum Progress {
+    /// [`tick`] has still to be called.
+    NotBegun,
+    /// Its first poll took a step, so [`tick_after_step`] has to be called.
+    Stepped,
+    Done(Result<(), Fault>),
+}
+
+/// The usual tick of a busy agent, which has only updates to run. The agent is settled, or else has a changed input.
+///
+/// The crowd catches a panic itself, so the agent is not marked as busy.
 #[inline(always)]
-pub(crate) fn tick_settled_agent<B: Execute<G>, G: ?Sized>(
+pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
+    (chart, data, work): (&B, &mut B::Data, &mut B::Work),
+    game: &mut G,
+    dt: u64,
+    is_settled: bool,
+) -> Progress {
+    let (start, end) = span(chart, work, dt);
+    let mut call = Call::new(chart, data, work, game);
+    if !is_settled {
+        // The deadline comes before the poll, so that its branch on the state can lead straight to that state's update.
+        if !call.settles_by_one_poll() || call.next_deadline() <= end {
+            return Progress::NotBegun;
+        }
+        if call.poll().is_step() {
+            return Progress::Stepped;
+        }
+        B::set_phase(call.data, Phase::Running);
+        if !call.needs.delays && !call.needs.wakes {
+            B::clock(call.work).into_iter().for_each(|clock| clock.now = end);
+            return Progress::Done(call.end_tick(end - start, false));
+        }
+    }
+    call.tick_settled((start, end), false).map_or(Progress::NotBegun, Progress::Done)
+}
+
+/// The rest of a tick whose first poll has taken a step. The chart must have no `pace`.
+#[inline(never)]
+pub(crate) fn tick_after_step<B: Execute<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
-    dt: u64,
+    span: (u64, u64),
 ) -> Result<(), Fault> {
-    let span = span(chart, work, dt);
-    Call::new(chart, data, work, game).tick_settled(span, false)
+    let settled = Call::new(chart, data, work, game)
+        .conclude(|call| resume_rounds(chart, call.data, call.work, call.game, None, 1));
+    settled.inspect_err(|_| set_time::<B>(work, span.1, 0))?;
+    shared_eventful_tick(chart, data, work, game, span)
 }
 
 /// The start and the end of a tick.
@@ -228,6 +279,17 @@ pub(crate) fn sleeps_until<B: Execute<G>, G: ?Sized>(
     if phase != Phase::Running {
         return matches!(phase, Phase::Stopped | Phase::Finished).then_some(NEVER);
     }
+    running_sleeps_until(chart, data, work, game)
+}
+
+/// The same for a machine that is known to be settled.
+#[inline(always)]
+pub(crate) fn running_sleeps_until<B: Execute<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+) -> Option<u64> {
     let mut call = Call::new(chart, data, work, game);
     let holds = call.held().is_some_and(|(held, _)| held.len() > 0);
     if call.run(Entry::NeedsTicks, holds.into()) != 0 { None } else { Some(call.next_deadline()) }

@@ -74,6 +74,16 @@ macro_rules! typed_crowd_calls {
             self.write_all(inputs, |input| input)
         }
 
+        /// Writes an input of every agent, as in `set_each(&distances, Input::Distance)`. It is the fastest way to set
+        /// something that changes in every frame.
+        ///
+        /// An agent gets the value at its [`Agent::index`]. One past the end of `values` keeps its input.
+        #[inline]
+        pub fn set_each<T: Copy>(&mut self, values: &[T], input: impl Fn(T) -> M::Input) {
+            // The value of a typed input always fits.
+            _ = self.write_each(values, input);
+        }
+
         /// Offers an event to one agent, which settles.
         ///
         /// # Errors
@@ -169,6 +179,17 @@ macro_rules! loaded_crowd_calls {
         ) -> Result<(), Fault> {
             let inputs = inputs.into_iter().map(|(agent, input, value)| (agent, (input, value)));
             self.write_all(inputs, |(input, value)| (input, value.into()))
+        }
+
+        /// Writes an input of every agent. It is the fastest way to set something that changes in every frame.
+        ///
+        /// An agent gets the value at its [`Agent::index`]. One past the end of `values` keeps its input.
+        ///
+        /// # Errors
+        /// [`Fault::WrongValues`] at the first value that has another type.
+        #[inline]
+        pub fn set_each<'a, V: Into<Value<'a>> + Copy>(&mut self, input: InputId, values: &[V]) -> Result<(), Fault> {
+            self.write_each(values, |value| (input, value.into()))
         }
 
         /// Offers an event to one agent, which settles.

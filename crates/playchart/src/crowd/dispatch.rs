@@ -99,6 +99,17 @@ impl<M: Member> Crowd<M> {
         })
     }
 
+    #[inline]
+    pub(crate) fn write_each<T: Copy, I: AnyInput<M::Slots>>(
+        &mut self,
+        values: &[T],
+        input: impl Fn(T) -> I,
+    ) -> Result<(), Fault> {
+        self.storage.change_each(values, |column, row, value| {
+            self.origin.write_at(column, row, input(value)).map_err(|refusal| refusal.keep_in(&mut self.refusal))
+        })
+    }
+
     #[inline(always)]
     fn write_in(
         storage: &mut CrowdStorage<M::Chart>,

@@ -95,6 +95,19 @@ impl<M: Member> Watched<Crowd<M>> {
         items.into_iter().map(|(agent, item)| self.write(agent, input(item))).fold(Ok(()), Result::and)
     }
 
+    #[inline]
+    fn write_each<T: Copy, I: AnyInput<M::Slots>>(
+        &mut self,
+        values: &[T],
+        input: impl Fn(T) -> I,
+    ) -> Result<(), Fault> {
+        if !self.recorder.is_following() {
+            return self.inner.write_each(values, input);
+        }
+        let agents: Vec<_> = self.inner.agents().take_while(|agent| agent.index() < values.len()).collect();
+        agents.into_iter().try_for_each(|agent| self.write(agent, input(values[agent.index()])))
+    }
+
     fn take_edit<G: CrowdGame + ?Sized>(&mut self, game: &mut G) -> Result<Option<Migration>, Error>
     where
         M: Run<G>,

@@ -241,3 +241,38 @@ proptest! {
         compare(&mut Crowd::of(&chart, &Answers::new(&chart)).unwrap(), &chart, seed);
     }
 }
+
+proptest! {
+    #![proptest_config(crate::seeded(60))]
+
+    /// Many agents in a row that are all awake take a loop of their own.
+    #[test]
+    fn in_a_crowd_whose_inputs_all_change(seed: u64) {
+        let (chart, rng) = (Chart::parse(&chart(seed)).unwrap(), &mut Rng(seed));
+        let host = &mut Answers::new(&chart);
+        let mut crowd = Crowd::of(&chart, host).unwrap();
+        let mut alone: Vec<_> = (0..70).map(|seed| (crowd.spawn_seeded(seed), Machine::with_seed(&chart, seed))).collect();
+        let mut columns = ["p", "q"].map(|name| (chart.input(name).unwrap(), [0; 70].map(|_| rng.percent(50))));
+        for frame in 0..16 {
+            let ((input, values), dt) = (&mut columns[rng.below(2)], Duration::from_millis(rng.pick(&[16, 50, 150])));
+            if rng.percent(70) {
+                *values = values.map(|value| !value);
+            }
+            crowd.set_each(*input, values).unwrap();
+            _ = crowd.tick(dt, host);
+            let mut faults = Vec::new();
+            for ((agent, machine), &value) in alone.iter_mut().zip(&*values) {
+                machine.set(*input, value).unwrap();
+                faults.extend(machine.tick(dt, host).err().map(|fault| (*agent, machine.explain(fault).to_string())));
+                prop_assert_eq!(crowd.look(*agent), (Some(machine.status()), machine.active().collect()), "{}", frame);
+                for var in (0..chart.image().outline.vars.len() as u32).map(playchart::VarId) {
+                    prop_assert_eq!(format!("{:?}", crowd.var(*agent, var)), format!("{:?}", machine.var(var)));
+                }
+            }
+            prop_assert_eq!(&crowd.faulted(), &faults);
+            if !faults.is_empty() {
+                break;
+            }
+        }
+    }
+}

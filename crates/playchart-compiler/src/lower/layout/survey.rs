@@ -7,7 +7,7 @@ use playchart_core::runtime::Needs;
 
 use super::Layout;
 use crate::lower::wake;
-use crate::model::{Expr, History, Initial, Model, Move, StateKind, Stmt};
+use crate::model::{Expr, History, Initial, Model, Move, StateKind, Stmt, Trigger};
 
 /// What the chart reads of one state.
 #[derive(Clone, Copy, Default)]
@@ -69,6 +69,7 @@ impl Layout {
         self.needs = Needs {
             clock: self.has_deadlines || paces || marks || uses.iter().any(|uses| uses.time || uses.since),
             timers,
+            delays: model.rules.iter().any(|rule| matches!(rule.trigger, Trigger::WhenFor(_))),
             paces,
             polls,
             wakes: false,
