@@ -1,6 +1,6 @@
 //! Checks that `build.rs` has aligned the functions.
 
-use crate::{build_time, ghosts, hero, load, player, sizes, targets};
+use crate::{builds, ghosts, hero, load, player, sizes, targets};
 
 const WARNING: &str = "warning: functions are not aligned to 64 bytes, so equal code can differ by 16%
   build with RUSTFLAGS=\"-C llvm-args=-align-all-functions=6\"";
@@ -13,7 +13,7 @@ fn warning_for(functions: &[*const ()]) -> Option<&'static str> {
 /// What to tell the user, if this program is not aligned. One function in four is aligned by luck, so it tries many.
 pub fn warning() -> Option<&'static str> {
     warning_for(&[
-        build_time::run as _,
+        builds::run as _,
         ghosts::run as _,
         hero::run as _,
         load::run as _,

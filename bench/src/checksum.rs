@@ -18,6 +18,11 @@ impl Checksum {
     }
 }
 
+/// One number for the results of many agents.
+pub fn sum_up(values: impl Iterator<Item = u32>) -> u64 {
+    values.fold(0, |sum, value| sum.wrapping_mul(1_000_003).wrapping_add(value.into()))
+}
+
 /// What the hero's own actions fold in, besides `slash`, which folds its power.
 pub const LEAP: i32 = 21;
 pub const SHOOT: i32 = 22;

@@ -10,8 +10,7 @@ use playchart_codegen::Language;
 use tempfile::TempDir;
 
 use crate::benchmark::{Benchmark, Implementation, Measurements, Settings};
-use crate::build_time::output_of;
-use crate::process::{self, bench_folder};
+use crate::process::{self, bench_folder, output_of};
 use crate::{ghosts, hero, player};
 
 const PLAYERS: [&str; 8] = [

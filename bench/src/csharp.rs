@@ -8,8 +8,7 @@ use playchart_codegen::Language;
 use tempfile::TempDir;
 
 use crate::benchmark::{Benchmark, Measurements, Settings};
-use crate::build_time::output_of;
-use crate::process::{self, bench_folder};
+use crate::process::{self, bench_folder, output_of};
 use crate::{hero, player};
 
 fn build(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {

@@ -2,7 +2,7 @@
 
 mod alignment;
 mod benchmark;
-mod build_time;
+mod builds;
 mod checksum;
 mod cpp;
 mod csharp;
@@ -10,7 +10,9 @@ mod ghosts;
 mod hero;
 mod load;
 mod player;
+mod plot;
 mod process;
+mod sentries;
 mod sizes;
 mod targets;
 
@@ -18,19 +20,20 @@ use std::process::ExitCode;
 
 use benchmark::{Measurements, Settings};
 
-const USAGE: &str = "usage: playchart-bench [--check] [--xstate] [--cpp] [--csharp] [BENCHMARK [IMPLEMENTATION]]
+const FLAGS: [&str; 6] = ["--check", "--xstate", "--cpp", "--csharp", "--builds", "--plot"];
+const USAGE: &str = "usage: playchart-bench [FLAG]... [BENCHMARK [IMPLEMENTATION]]
   --check         only check that the implementations agree
   --xstate        also run XState 5, which needs Node.js and npm
   --cpp           also run those in C and C++, which need a C++ compiler
   --csharp        also run those in C#, which need .NET 8 on Linux
+  --builds        also build small games, for their sizes and build times
+  --plot          draw the sentries in docs/sentries.svg
   BENCHMARK       run only the benchmarks whose names contain this
   IMPLEMENTATION  run only this implementation, such as under a profiler";
 
 fn main() -> ExitCode {
     let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|arg| arg.starts_with('-'));
-    if words.len() > 2
-        || flags.iter().any(|flag| !["--check", "--xstate", "--cpp", "--csharp"].contains(&flag.as_str()))
-    {
+    if words.len() > 2 || flags.iter().any(|flag| !FLAGS.contains(&flag.as_str())) {
         eprintln!("{USAGE}");
         return ExitCode::from(2);
     }
@@ -40,7 +43,7 @@ fn main() -> ExitCode {
         filter: words.first().cloned().unwrap_or_default(),
         only: words.get(1).cloned(),
     };
-    match run(&settings, has("--xstate"), has("--cpp"), has("--csharp")) {
+    match run(&settings, has) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -49,23 +52,32 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(settings: &Settings, xstate: bool, cpp: bool, csharp: bool) -> Result<(), String> {
+fn run(settings: &Settings, has_flag: impl Fn(&str) -> bool) -> Result<(), String> {
     let measurements = &mut Measurements::default();
-    player::run(settings, xstate, measurements)?;
+    player::run(settings, has_flag("--xstate"), measurements)?;
+    player::guarded::run(settings, measurements)?;
     hero::run(settings, measurements)?;
+    sentries::run(settings, measurements)?;
     ghosts::run(settings, measurements)?;
     #[cfg(feature = "bevy")]
     ghosts::in_bevy::run(settings, measurements)?;
     load::run(settings, measurements)?;
-    if cpp {
+    if has_flag("--cpp") {
         cpp::run(settings, measurements)?;
     }
-    if csharp {
+    if has_flag("--csharp") {
         csharp::run(settings, measurements)?;
+    }
+    if has_flag("--builds") {
+        builds::run(measurements)?;
+    }
+    if has_flag("--plot") {
+        let svg = plot::sentries(measurements).ok_or("the plot needs the times of the sentries")?;
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/sentries.svg");
+        std::fs::write(path, svg).map_err(|error| format!("cannot write {path}: {error}"))?;
     }
     if !settings.check {
         sizes::run(settings, measurements);
-        build_time::run(settings, measurements)?;
         targets::report(measurements);
         alignment::warning().inspect(|warning| eprintln!("{warning}"));
     }
@@ -74,5 +86,5 @@ fn run(settings: &Settings, xstate: bool, cpp: bool, csharp: bool) -> Result<(),
 
 #[test]
 fn all_implementations_agree() {
-    run(&Settings { check: true, filter: String::new(), only: None }, false, false, false).unwrap();
+    run(&Settings { check: true, filter: String::new(), only: None }, |_| false).unwrap();
 }

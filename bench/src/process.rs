@@ -76,3 +76,12 @@ pub fn implementations(
     };
     names.iter().map(start).collect()
 }
+
+/// What a program printed, if it succeeded.
+pub fn output_of(command: &mut Command) -> Result<String, String> {
+    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    if !output.status.success() {
+        return Err(format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,6 +1,6 @@
 //! The ghosts as loops over a `Vec`.
 
-use super::{Work, frames_of, period, sum_up};
+use super::{Flip, Work, frames_of, period, sum_up};
 use crate::benchmark::{Implementation, implementation};
 use crate::checksum::Checksum;
 
@@ -91,6 +91,26 @@ fn looping<'a, T: 'a>(
 
 pub fn quiet(work: &Work) -> Box<dyn Implementation + '_> {
     looping(work, |_| (), |_, ghost| _ = ghost.think(), |ghost| ghost.checksum.0)
+}
+
+/// Looks only at the ghosts that were flipped, and fetches each ahead of time as a crowd does.
+pub fn changed(work: &Work) -> Box<dyn Implementation + '_> {
+    fn each(ghosts: &mut [Ghost<()>], flips: &[Flip<u32>], visit: impl Fn(&mut Ghost<()>, &Flip<u32>)) {
+        const LOOKAHEAD: usize = 32;
+        for (at, flip) in flips.iter().enumerate() {
+            let ahead = flips.get(at + LOOKAHEAD).unwrap_or(flip);
+            branches::prefetch_read_data::<_, 0>(ghosts.as_ptr().wrapping_add(ahead.agent as usize));
+            visit(&mut ghosts[flip.agent as usize], flip);
+        }
+    }
+    let round = |ghosts: &mut Vec<Ghost<()>>, round| {
+        for flips in frames_of(&work.frames, round) {
+            each(ghosts, flips, |ghost, flip| ghost.flip(flip.is_blue, flip.value));
+            each(ghosts, flips, |ghost, _| _ = ghost.think());
+        }
+    };
+    let ghosts = work.inputs.iter().map(|&inputs| Ghost::start(inputs, ())).collect();
+    implementation(ghosts, round, |ghosts| sum_up(ghosts.iter().map(|ghost| ghost.checksum.0)))
 }
 
 /// The one branch is on whether the state changes, which it hardly ever does.

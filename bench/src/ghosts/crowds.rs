@@ -1,12 +1,14 @@
 //! The ghosts as crowds.
 
+use std::hint::black_box;
 use std::time::Duration;
 
-use playchart::{Agent, Call, Chart, Crowd, CrowdGame, Host, Machine, Member, Signature};
+use playchart::{Agent, Call, Chart, Crowd, CrowdGame, Host, Machine, Member, Save, Signature, Value};
 
 use super::{Flip, Work, frames_of, period, sum_up};
 use crate::benchmark::{Implementation, implementation};
 use crate::checksum::Checksum;
+use timed_ghost::Input;
 
 playchart::chart!("charts/ghost.chart");
 playchart::chart!("charts/timed-ghost.chart");
@@ -75,7 +77,11 @@ impl busy_ghost::Game for Maze<'_, i32> {
 
 impl Host for Maze<'_, ()> {
     fn lookup(&self, signature: &Signature) -> Option<u32> {
-        (signature.to_string() == "mark(int)").then_some(0)
+        ["mark(int)", "period() -> int"].iter().position(|&it| it == signature.to_string()).map(|id| id as u32)
+    }
+
+    fn ask(&mut self, _: Call<'_>) -> Value<'static> {
+        timed_ghost::Game::period(self).into()
     }
 
     fn act(&mut self, call: Call<'_>) {
@@ -184,4 +190,44 @@ pub fn loaded(work: &Work) -> Box<dyn Implementation + '_> {
     };
     let crowd = Crowd::of(&chart, &Maze::<()>::new(&mut [])).expect("the maze has the action");
     crowding(work, crowd, set, |crowd, dt, bodies| crowd.tick(dt, &mut Maze::new(bodies)).expect("no fault"), |()| 0)
+}
+
+/// Ways to carry the timed ghosts over, after a second of play. Each leaves a crowd with the same checksum.
+pub fn saving(work: &Work) -> Vec<(&'static str, Box<dyn Implementation>)> {
+    type Carry = Box<dyn Fn(&mut Crowd<timed_ghost::Machine>, &mut Maze<'_, ()>)>;
+    const TIMED: &str = include_str!("../../charts/timed-ghost.chart");
+    let mut bodies = vec![Body::<()>::default(); work.inputs.len()];
+    let mut crowd = Crowd::<timed_ghost::Machine>::new();
+    for &[blue, sees_player] in &work.inputs {
+        let (agent, inputs) = (crowd.spawn(), [Input::Blue(blue), Input::SeesPlayer(sees_player)]);
+        crowd.set_all(inputs.map(|input| (agent, input))).expect("no ghost is despawned");
+    }
+    (0..60).for_each(|_| crowd.tick(FRAME, &mut Maze::new(&mut bodies)).expect("no fault"));
+    let save = crowd.save().expect("a crowd can always be saved");
+    let bytes = save.to_bytes();
+    let way = |carry: Carry| {
+        let round = move |(crowd, bodies): &mut (_, Vec<_>), _| carry(crowd, &mut Maze::new(bodies));
+        implementation((crowd.clone(), bodies.clone()), round, |(crowd, _)| crowd.checksum())
+    };
+    let load =
+        |crowd: &mut Crowd<_>, save: &Save, maze: &mut Maze<'_, ()>| _ = crowd.load(save, maze).expect("it fits");
+
+    let chart = Chart::parse(TIMED).expect("it compiles with `chart!`");
+    let mut loaded = Crowd::of(&chart, &Maze::<()>::new(&mut [])).expect("the maze has the action and the query");
+    loaded.load(&save, &mut Maze::new(&mut bodies.clone())).expect("it fits");
+    let reload = move |(crowd, bodies): &mut (Crowd<Machine>, Vec<Body<()>>), _| {
+        crowd.migrate(&chart, &mut Maze::new(bodies)).expect("it fits");
+        // A reload leaves every agent to settle.
+        crowd.tick(Duration::ZERO, &mut Maze::new(bodies)).expect("no fault");
+    };
+    vec![
+        ("save", way(Box::new(|crowd, _| _ = black_box(crowd.save())))),
+        ("load", way(Box::new(move |crowd, maze| load(crowd, &save, maze)))),
+        ("save to bytes", way(Box::new(|crowd, _| _ = black_box(crowd.save().map(|save| save.to_bytes()))))),
+        (
+            "load from bytes",
+            way(Box::new(move |crowd, maze| load(crowd, &Save::from_bytes(&bytes).expect("it is whole"), maze))),
+        ),
+        ("reload, interpreter", implementation((loaded, bodies.clone()), reload, |(crowd, _)| crowd.checksum())),
+    ]
 }

@@ -8,6 +8,7 @@ pub mod in_bevy;
 use playchart_generator::Rng;
 
 use crate::benchmark::{Benchmark, Measurements, Settings};
+use crate::checksum::sum_up;
 
 pub const FRAMES_IN_A_ROUND: usize = 5;
 
@@ -63,10 +64,6 @@ fn period(index: usize) -> u8 {
     16 + (index % 32) as u8
 }
 
-fn sum_up(values: impl Iterator<Item = u32>) -> u64 {
-    values.fold(0, |sum, value| sum.wrapping_mul(1_000_003).wrapping_add(value.into()))
-}
-
 pub fn run(settings: &Settings, measurements: &mut Measurements) -> Result<(), String> {
     let rounds = if settings.check { 12 } else { settings.rounds(50) };
     let work = std::cell::LazyCell::new(|| Work::new(settings.size(1_000_000), rounds));
@@ -76,6 +73,7 @@ pub fn run(settings: &Settings, measurements: &mut Measurements) -> Result<(), S
             "ghosts-quiet" => vec![
                 ("match", by_hand::quiet(&work)),
                 ("table", by_hand::table(&work)),
+                ("match, changed only", by_hand::changed(&work)),
                 ("chart!", crowds::quiet(&work)),
                 ("chart!, single sets", crowds::quiet_one_by_one(&work)),
                 ("interpreter", crowds::loaded(&work)),
@@ -88,6 +86,11 @@ pub fn run(settings: &Settings, measurements: &mut Measurements) -> Result<(), S
         let warm_up = if settings.check { 0 } else { 10 };
         let wall_time = name == "ghosts-threads";
         Benchmark { name, unit: ("frame", FRAMES_IN_A_ROUND), rounds, warm_up, wall_time, implementations }
+            .run(settings, measurements)?;
+    }
+    if settings.wants("ghosts-saves") {
+        let (implementations, rounds) = (crowds::saving(&work), settings.rounds(5));
+        Benchmark { name: "ghosts-saves", unit: ("crowd", 1), rounds, warm_up: 0, wall_time: false, implementations }
             .run(settings, measurements)?;
     }
     Ok(())

@@ -15,35 +15,62 @@ enum Leaf {
     AirDash = AIR_DASH as isize,
 }
 
-struct Machine {
-    leaf: Leaf,
-    checksum: Checksum,
+/// What a workload adds to the plain player.
+pub trait Variant: Copy {
+    /// The guard of every rule.
+    fn allows(self) -> bool;
+    /// What a state's entry and exit fold into the checksum.
+    fn number(self, state: i32) -> i32;
 }
 
-impl Machine {
-    fn new() -> Self {
+impl Variant for () {
+    #[inline(always)]
+    fn allows(self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn number(self, state: i32) -> i32 {
+        state
+    }
+}
+
+struct Machine<V> {
+    leaf: Leaf,
+    checksum: Checksum,
+    variant: V,
+}
+
+impl<V: Variant> Machine<V> {
+    fn new(variant: V) -> Self {
         let mut checksum = Checksum(0);
-        checksum.fold_all([GROUND, IDLE]);
-        Self { leaf: Leaf::Idle, checksum }
+        checksum.fold_all([GROUND, IDLE].map(|state| variant.number(state)));
+        Self { leaf: Leaf::Idle, checksum, variant }
+    }
+
+    /// Exits and enters `states`, and ends in `to`.
+    #[inline(always)]
+    fn take<const N: usize>(&mut self, states: [i32; N], to: Leaf) {
+        if self.variant.allows() {
+            self.checksum.fold_all(states.map(|state| self.variant.number(state)));
+            self.leaf = to;
+        }
     }
 
     /// Exits `from` and enters its sibling.
     #[inline(always)]
     fn go(&mut self, from: Leaf, to: Leaf) {
-        self.checksum.fold_all([from as i32, to as i32]);
-        self.leaf = to;
+        self.take([from as i32, to as i32], to);
     }
 
     #[inline(always)]
     fn jump(&mut self, from: Leaf) {
-        self.checksum.fold_all([from as i32, GROUND, AIRBORNE, JUMP]);
-        self.leaf = Leaf::Jump;
+        self.take([from as i32, GROUND, AIRBORNE, JUMP], Leaf::Jump);
     }
 
     #[inline(always)]
     fn land(&mut self, from: Leaf) {
-        self.checksum.fold_all([from as i32, AIRBORNE, GROUND, IDLE]);
-        self.leaf = Leaf::Idle;
+        self.take([from as i32, AIRBORNE, GROUND, IDLE], Leaf::Idle);
     }
 
     #[inline(always)]
@@ -67,15 +94,15 @@ impl Machine {
 
 /// Copies differ in where their machine lies, so that the compiler does not merge their code.
 #[repr(C)]
-pub struct StateFirst<const COPY: usize>([u64; COPY], Machine);
+pub struct StateFirst<V, const COPY: usize>([u64; COPY], Machine<V>);
 
-impl<const COPY: usize> StateFirst<COPY> {
-    pub fn new() -> Self {
-        Self([0; COPY], Machine::new())
+impl<V: Variant, const COPY: usize> StateFirst<V, COPY> {
+    pub fn new(variant: V) -> Self {
+        Self([0; COPY], Machine::new(variant))
     }
 }
 
-impl<const COPY: usize> Player for StateFirst<COPY> {
+impl<V: Variant, const COPY: usize> Player for StateFirst<V, COPY> {
     type Event = Event;
 
     #[inline(always)]
@@ -105,15 +132,15 @@ impl<const COPY: usize> Player for StateFirst<COPY> {
     }
 }
 
-pub struct EventFirst(Machine);
+pub struct EventFirst<V>(Machine<V>);
 
-impl EventFirst {
-    pub fn new() -> Self {
-        Self(Machine::new())
+impl<V: Variant> EventFirst<V> {
+    pub fn new(variant: V) -> Self {
+        Self(Machine::new(variant))
     }
 }
 
-impl Player for EventFirst {
+impl<V: Variant> Player for EventFirst<V> {
     type Event = Event;
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod boxed;
 mod by_hand;
+pub mod guarded;
 mod objects;
 mod with_sml;
 mod with_statig;
@@ -96,9 +97,9 @@ pub fn run(settings: &Settings, with_xstate: bool, measurements: &mut Measuremen
         }
         let loaded_events: Vec<_> = events.iter().map(|&event| ids[event as usize]).collect();
         let implementations = vec![
-            ("match, state first", playing(by_hand::StateFirst::<0>::new(), events)),
-            ("match, a copy", playing(by_hand::StateFirst::<1>::new(), events)),
-            ("match, event first", playing(by_hand::EventFirst::new(), events)),
+            ("match, state first", playing(by_hand::StateFirst::<_, 0>::new(()), events)),
+            ("match, a copy", playing(by_hand::StateFirst::<_, 1>::new(()), events)),
+            ("match, event first", playing(by_hand::EventFirst::new(()), events)),
             ("chart!", sending(chart::Machine::new(), events, |machine, event, game| machine.send(event, game))),
             ("statig", playing(with_statig::new(), events)),
             ("stateforward-sml", playing(with_sml::new(), events)),

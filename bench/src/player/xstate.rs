@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::by_hand::EventFirst;
 use super::{Event, Player};
-use crate::build_time::output_of;
+use crate::process::output_of;
 
 const ROUNDS: usize = 10;
 
@@ -20,7 +20,7 @@ pub fn time(events: &[Event]) -> Result<f64, String> {
     let printed =
         output_of(Command::new("node").arg("player.js").arg(list.path()).arg(ROUNDS.to_string()).current_dir(&folder))?;
 
-    let mut reference = EventFirst::new();
+    let mut reference = EventFirst::new(());
     (0..ROUNDS).flat_map(|_| events).for_each(|&event| reference.handle(event));
     match printed.trim().split_once(' ') {
         Some((checksum, time)) if checksum == reference.checksum().0.to_string() => {
