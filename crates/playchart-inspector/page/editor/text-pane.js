@@ -104,9 +104,12 @@ export class TextPane {
     const { item } = this.#selection;
     const key = JSON.stringify(item);
     if (item && !this.hasFocus && key !== this.#box.dataset.revealed) {
-      this.goTo(item.file, this.#files.item(item).start);
-      // The indent of a deep item would take most of the pane.
-      this.#box.scrollLeft += this.#caretPlace().left - this.#box.getBoundingClientRect().left - SHOWN_INDENT;
+      const [box, { start }] = [this.#box, this.#files.item(item)];
+      this.goTo(item.file, start);
+      const lineStart = this.#lineStarts[this.#lineAt(start)];
+      const indentEnd = lineStart + box.value.slice(lineStart, start + 1).search(/\S|$/);
+      // The indent of a deep line would take most of the pane. An item far along its line must still be in sight.
+      box.scrollLeft = Math.max(this.#across(indentEnd) - SHOWN_INDENT, this.#across(start) - box.clientWidth / 2);
     }
     this.#box.dataset.revealed = key;
     this.show();
@@ -121,13 +124,17 @@ export class TextPane {
     return this.#lineStarts.findLastIndex((start) => start <= offset);
   }
 
+  /** How far along its line an offset is, in pixels. @param {number} offset */
+  #across(offset) {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d");
+    const { fontSize, fontFamily } = getComputedStyle(this.#box);
+    if (pen) pen.font = `${fontSize} ${fontFamily}`;
+    return pen?.measureText(this.#box.value.slice(this.#lineStarts[this.#lineAt(offset)], offset).replaceAll("\t", INDENT)).width ?? 0;
+  }
+
   #caretPlace() {
     const [box, line, { left, top }] = [this.#box, this.#lineAt(this.#box.selectionStart), this.#box.getBoundingClientRect()];
-    const pen = new OffscreenCanvas(1, 1).getContext("2d");
-    const { fontSize, fontFamily } = getComputedStyle(box);
-    if (pen) pen.font = `${fontSize} ${fontFamily}`;
-    const across = pen?.measureText(box.value.slice(this.#lineStarts[line], box.selectionStart).replaceAll("\t", INDENT)).width ?? 0;
-    return { left: left + across - box.scrollLeft, bottom: top + (line + 1) * LINE_HEIGHT - box.scrollTop };
+    return { left: left + this.#across(box.selectionStart) - box.scrollLeft, bottom: top + (line + 1) * LINE_HEIGHT - box.scrollTop };
   }
 
   /** Tab indents, Enter keeps the indent, and a closing brace takes one off. @param {KeyboardEvent} event */
