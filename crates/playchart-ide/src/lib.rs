@@ -3,6 +3,7 @@
 //! This crate serves the `playchart` command, and may change in any release.
 
 #![doc(hidden)]
+#![cfg_attr(not(feature = "lsp"), allow(dead_code, reason = "only the language server reads some fields"))]
 
 mod completion;
 pub mod edit;
