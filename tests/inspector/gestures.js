@@ -54,12 +54,16 @@ export const dragTo = async (page, from, to, share = 0.5, watch) => {
 
 /** Builds `GUARD` in an empty chart. @type {(page: Page, watch?: Watch) => Promise<void>} */
 export const buildGuard = async (page, watch) => {
-  for (const name of ["Calm", "Patrol", "Search", "Chase"]) {
+  for (const name of ["Calm", "Patrol", "Search", "Run"]) {
     await press(page, "Add a state");
     await enter(page, name, watch);
     await title(page, name).waitFor();
     await watch?.();
   }
+  await drawn(page);
+  await title(page, "Run").dblclick();
+  await enter(page, "Chase", watch);
+  await title(page, "Chase").waitFor();
   for (const name of ["Patrol", "Search"]) {
     await dragTo(page, title(page, name), row(page, "Calm"), 0.5, watch);
     await row(page, name).and(page.locator("[aria-level='3']")).waitFor();
