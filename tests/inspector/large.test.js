@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { enter } from "./gestures.js";
 import { clock, eventually, inspect, photograph, press, row, sandbox, serve, shows, title } from "./support.js";
 
 /** @type {(count: number, each: (index: number) => string) => string} */
@@ -93,26 +94,37 @@ test("a large chart with a long recording", async (t) => {
   t.diagnostic(`an edit is drawn and replayed in ${Date.now() - began} ms`);
 });
 
+/** Presses Enter, and gives the milliseconds until the frame after the one that has the new picture. @param {Page} page */
+async function timeEnter(page) {
+  const meter = await page.evaluateHandle(() => ({
+    /** @type {Promise<number>} */
+    time: new Promise((resolve) => {
+      let began = 0;
+      addEventListener("keydown", (event) => (began = event.timeStamp), { once: true, capture: true });
+      const stop = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
+      new MutationObserver((_, observer) => (observer.disconnect(), stop())).observe(document.querySelector("#picture") ?? document, { childList: true });
+    }),
+  }));
+  await page.keyboard.press("Enter");
+  return Math.round(await meter.evaluate(({ time }) => time));
+}
+
 test("a gesture on a large chart", async (t) => {
   const { page } = await serve(t, sandbox(t, { "large.chart": CHART }), "edit", "large.chart");
   await title(page, "L0_0_0").waitFor();
-  const times = [];
-  for (let turn = 0; turn < (process.env.PROFILE ? 15 : 2); turn++) {
+  const times = /** @type {Record<string, number[]>} */ ({ "a new state": [], "an arrow across borders": [] });
+  for (let turn = 0; turn < (process.env.PROFILE ? 15 : 1); turn++) {
     await row(page, `L${turn % 4}_${turn % 7}_0`).click();
     await page.keyboard.press("n");
     await page.keyboard.type(`New${turn}`);
-    const meter = await page.evaluateHandle(() => ({
-      /** From Enter until the frame after the one that has the new picture. @type {Promise<number>} */
-      time: new Promise((resolve) => {
-        let began = 0;
-        addEventListener("keydown", (event) => (began = event.timeStamp), { once: true, capture: true });
-        const stop = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
-        new MutationObserver((_, observer) => (observer.disconnect(), stop())).observe(document.querySelector("#picture") ?? document, { childList: true });
-      }),
-    }));
-    await page.keyboard.press("Enter");
-    times.push(Math.round(await meter.evaluate(({ time }) => time)));
+    times["a new state"].push(await timeEnter(page));
     await title(page, `New${turn}`).waitFor();
+
+    await page.keyboard.press("t");
+    await enter(page, `L${turn % 4}_${(turn + 2) % 7}_3`);
+    await page.keyboard.type(`after ${turn + 1}s`);
+    times["an arrow across borders"].push(await timeEnter(page));
+    await page.locator("#picture .label", { hasText: `after ${turn + 1}s` }).waitFor();
   }
-  t.diagnostic(`a new state is drawn after ${times.toSorted((a, b) => a - b).join(", ")} ms`);
+  for (const [what, all] of Object.entries(times)) t.diagnostic(`${what} is drawn after ${all.toSorted((a, b) => a - b).join(", ")} ms`);
 });

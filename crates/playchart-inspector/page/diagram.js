@@ -1,10 +1,12 @@
 // The picture: having it laid out, keeping it readable and steady, and showing a moment on it.
 
 /** @import { Box, Chart, Snapshot } from "./types.js" */
+/** @import { PictureElement } from "./picture.js" */
 /** @import { ChartView } from "./view.js" */
 import { post } from "./connection.js";
 import { byId, list, make } from "./dom.js";
 import { Highlights } from "./highlights.js";
+import { boxOfRect, pictureView } from "./picture.js";
 import { idsOf, refAt } from "./view.js";
 import { union, Viewport } from "./viewport.js";
 
@@ -22,6 +24,7 @@ export class Diagram extends EventTarget {
     onResize: () => this.#onResize(),
   });
   #picture = byId("picture", SVGGElement);
+  #showElements = pictureView(this.#picture);
   /** The chart, the focus and the shape that the picture was made for. @type {{ chart: Chart, focus: number, aspect: number } | null} */
   #drawn = null;
   /** @type {Map<number, Box>} */
@@ -107,10 +110,10 @@ export class Diagram extends EventTarget {
       const aspect = (steady && this.#drawn?.aspect) || this.viewport.room[0] / this.viewport.room[1];
       const folded = chart.states.flatMap((_, id) => (view.isFolded(id) ? id : []));
       this.#wanted = null;
-      /** @type {[[number, number], string] | null | false | undefined} */
+      /** @type {[[number, number], PictureElement[]] | null | false | undefined} */
       const picture = await post("picture", { chart: chart.id, focus, folded, brief: !!this.#isBrief, aspect, steady });
       if (picture === false || picture === undefined || chart !== view.chart) continue;
-      const [size, elements] = picture ?? [[1, 1], ""];
+      const [size, elements] = picture ?? [[1, 1], []];
       if (this.#isBrief === null && (this.#isBrief = this.viewport.fittingScale(size) < READABLE)) this.#wanted = "fresh";
       else this.#load({ chart, focus, aspect }, size, elements, steady);
     }
@@ -118,25 +121,19 @@ export class Diagram extends EventTarget {
     byId("diagram").ariaBusy = "false";
   }
 
-  /** @type {(drawn: { chart: Chart, focus: number, aspect: number }, size: number[], elements: string, steady: boolean) => void} */
+  /** @type {(drawn: { chart: Chart, focus: number, aspect: number }, size: number[], elements: PictureElement[], steady: boolean) => void} */
   #load(drawn, size, elements, steady) {
     const { viewport } = this;
     const inSight = [...this.#boxes].filter(([, box]) => viewport.shows(box));
     const before = new Map(inSight.map(([id, box]) => [this.#drawn?.chart.states[id].name, box]));
     const [wasWhole, isAnother] = [viewport.shows(this.#whole), this.#drawn?.focus !== drawn.focus];
-    const text = `<svg xmlns="http://www.w3.org/2000/svg">${elements}</svg>`;
-    this.#picture.replaceChildren(...new DOMParser().parseFromString(text, "image/svg+xml").documentElement.children);
-    for (const line of this.#picture.querySelectorAll("[data-rule] > .line")) {
-      const grip = /** @type {Element} */ (line.cloneNode());
-      grip.setAttribute("class", "grip");
-      line.before(grip);
-    }
+    this.#showElements(elements);
     const rects = [...this.#picture.querySelectorAll("[data-state] > .box")];
     this.#boxes = new Map(rects.map((rect) => [refAt(rect)?.id ?? 0, boxOfRect(rect)]));
     for (const highlights of Object.values(this.#highlights)) highlights.load(this.#picture);
     [this.#drawn, viewport.size] = [drawn, size];
     byId("details").ariaPressed = String(!this.#isBrief);
-    byId("too-large").hidden = elements !== "";
+    byId("too-large").hidden = elements.length > 0;
     this.#highlight();
     const fitting = viewport.fittingScale();
     if (steady) {
@@ -251,10 +248,4 @@ export class Diagram extends EventTarget {
     this.#isFollowing = isFollowing;
     byId("aim").ariaPressed = String(isFollowing);
   }
-}
-
-/** @type {(rect: Element) => Box} */
-function boxOfRect(rect) {
-  const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => Number(rect.getAttribute(name)));
-  return { x, y, width, height };
 }

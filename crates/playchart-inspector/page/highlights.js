@@ -55,6 +55,8 @@ export class Highlights {
     const isOutline = this.#name === "selected" || this.#name === "breakpoint" || !part.firstElementChild?.matches(".leaf");
     if (isState && isOutline) copy.replaceChildren(...copy.querySelectorAll(".box"));
     for (const grip of copy.querySelectorAll(".grip")) grip.remove();
+    // A line of text inside a state is placed by that state.
+    copy.setAttribute("transform", part.closest("[transform]")?.getAttribute("transform") ?? "");
     copy.classList.add(this.#name);
     const layer = isState ? (isOutline ? "lit-outlines" : "lit-states") : part.matches(".edge") ? "lit-arrows" : part.matches(".label") ? "lit-labels" : "lit-texts";
     return byId(layer, SVGGElement).appendChild(copy);

@@ -97,6 +97,7 @@ impl Draw {
             folded: self.fold.iter().map(|name| self.state(model, name)).collect::<Result<_, _>>()?,
             brief: self.brief,
             aspect: self.aspect,
+            movable: false,
         })
     }
 

@@ -30,6 +30,8 @@ pub struct Options {
     pub brief: bool,
     /// The width of the space to fill, over its height. With none, the picture is shaped for a document.
     pub aspect: Option<f64>,
+    /// Place each group by a `transform`, so that its markup is the same wherever an edit moves it.
+    pub movable: bool,
 }
 
 #[derive(Clone)]

@@ -14,6 +14,9 @@ const PADLOCK: &str = "m1.6 6.8v-1.4a3.2 3.2 0 0 1 6.4 0v1.4h.4a1.2 1.2 0 0 1 1.
 /// A plus in a square, placed in the same way.
 const PLUS: &str = "m.5 3.5h9v9h-9zm2 4.5h5m-2.5-2.5v5";
 
+/// A name and a value.
+pub type Attribute = (&'static str, String);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
     Left,
@@ -30,10 +33,14 @@ pub fn rect(class: &str, rect: Rect, radius: f64) -> String {
     format!(r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#)
 }
 
-/// A `data-rule` attribute with a space before it, or nothing.
-pub fn rule_attribute(rules: &[RuleId]) -> String {
+pub fn rule_attribute(rules: &[RuleId]) -> Option<Attribute> {
     let ids: Vec<String> = rules.iter().map(|rule| rule.0.to_string()).collect();
-    if ids.is_empty() { String::new() } else { format!(r#" data-rule="{}""#, ids.join(" ")) }
+    (!ids.is_empty()).then(|| ("data-rule", ids.join(" ")))
+}
+
+pub fn group(attributes: &[Attribute], inside: &str) -> String {
+    let attributes: String = attributes.iter().map(|(name, value)| format!(r#" {name}="{value}""#)).collect();
+    format!("<g{attributes}>{inside}</g>")
 }
 
 /// `at` is the block's top left corner, or the middle of its top.
@@ -64,7 +71,7 @@ fn paragraph(paragraph: &Paragraph, mut at: Point, align: Align) -> String {
         svg += "</text>";
     }
     let rules = rule_attribute(&paragraph.rules);
-    if rules.is_empty() && paragraph.whole.is_none() { svg } else { format!("<g{rules}>{svg}</g>") }
+    if rules.is_none() && paragraph.whole.is_none() { svg } else { group(rules.as_slice(), &svg) }
 }
 
 fn run(tone: Tone, text: &str) -> String {

@@ -36,10 +36,11 @@ use playchart_compiler::model::Model;
 pub use self::png::Png;
 use crate::diagram::wording::{Trees, Wording};
 use crate::diagram::{Diagram, Options, PAGE, View, escape_xml};
-use geometry::Point;
+use geometry::{Point, Rect};
 pub use memory::LayoutMemory;
 use order::Order;
 use sizes::Measured;
+pub use svg::Element;
 pub use theme::Theme;
 
 const MAX_STATES: usize = 2000;
@@ -49,7 +50,7 @@ const MAX_ARROWS: usize = 50_000;
 pub struct Picture {
     title: String,
     size: Point,
-    elements: String,
+    elements: Vec<Element>,
     arrowless: usize,
 }
 
@@ -108,7 +109,7 @@ impl Picture {
         Ok(Self {
             title: model.states[0].name.text.clone(),
             size: layout.boxes[PAGE].size,
-            elements: svg::elements(&measured, &layout),
+            elements: svg::elements(&measured, &layout, options.movable),
             arrowless: arrowless.len(),
         })
     }
@@ -120,22 +121,27 @@ impl Picture {
 
     /// A whole SVG document, with its font in it.
     pub fn svg(&self, theme: Theme) -> String {
-        let needs_full = self.elements.chars().any(|character| !font::is_basic(character) && font::has(character));
+        let needs_full = self.groups().chars().any(|character| !font::is_basic(character) && font::has(character));
         self.document(&(theme.style_sheet() + &font_faces(needs_full)))
     }
 
     /// The size and the bare elements, for a page that has the [`page_style`].
-    pub fn parts(&self) -> ([f64; 2], &str) {
+    pub fn parts(&self) -> ([f64; 2], &[Element]) {
         ([self.size.x, self.size.y], &self.elements)
+    }
+
+    fn groups(&self) -> String {
+        self.elements.iter().map(|(attributes, inside)| markup::group(attributes, inside) + "\n").collect()
     }
 
     fn document(&self, style: &str) -> String {
         let (Point { x: width, y: height }, title) = (self.size, escape_xml(&self.title));
+        let page = markup::rect("page", Rect { at: Point::default(), size: self.size }, 0.0);
+        let groups = self.groups();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"playchart\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"The state chart {title}\">\n\
-             <style>\n{style}</style>\n{}</svg>\n",
-            self.elements
+             <style>\n{style}</style>\n{page}\n{groups}</svg>\n"
         )
     }
 }

@@ -40,7 +40,7 @@ impl Picture {
         if width * height > MAX_PIXELS || width.max(height) > MAX_SIDE {
             return Err(too_large());
         }
-        let (fonts, missing) = fonts_for(&self.elements);
+        let (fonts, missing) = fonts_for(&self.groups());
         let font = FontdbResolver::new(move || fonts);
         let resolvers = Resolvers { font: &font, ..Resolvers::default() };
         let tree = Tree::from_str(&self.document(&theme.style_sheet()), &Options::default(), &resolvers)

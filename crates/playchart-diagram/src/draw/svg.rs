@@ -1,28 +1,37 @@
 //! A layout as SVG elements: the boxes from the outside in, then the lines, then their labels.
 
 use super::arrow::{self, Outline};
-use super::geometry::point;
+use super::geometry::{Point, point};
 use super::layout::Layout;
-use super::markup::{self, Align};
+use super::markup::{self, Align, Attribute};
 use super::sizes::{INSET, Measured, TITLE_GAP};
 use crate::diagram::{PAGE, Shape};
 
-pub fn elements(measured: &Measured<'_>, layout: &Layout) -> String {
-    let painter = Painter { measured, layout };
-    let (nodes, edges) = (0..layout.boxes.len(), 0..layout.routes.len());
-    let mut svg = markup::rect("page", layout.boxes[PAGE], 0.0) + "\n";
-    svg.extend(nodes.skip(1).map(|node| painter.node(node)));
-    svg.extend(edges.clone().map(|edge| painter.edge(edge)));
-    svg.extend(edges.filter_map(|edge| painter.label(edge)));
-    svg
+/// The attributes of a `<g>`, and the markup inside it.
+pub type Element = (Vec<Attribute>, String);
+
+pub fn elements(measured: &Measured<'_>, layout: &Layout, movable: bool) -> Vec<Element> {
+    let painter = Painter { measured, layout, movable };
+    let (nodes, edges) = (1..layout.boxes.len(), 0..layout.routes.len());
+    let mut elements: Vec<_> = nodes.map(|node| painter.node(node)).collect();
+    elements.extend(edges.clone().map(|edge| painter.edge(edge)));
+    elements.extend(edges.filter_map(|edge| painter.label(edge)));
+    elements
 }
 
 struct Painter<'a> {
     measured: &'a Measured<'a>,
     layout: &'a Layout,
+    movable: bool,
 }
 
 impl Painter<'_> {
+    /// For an element that starts at `at`: what to add to its coordinates, and the attribute that undoes that.
+    fn shift(&self, at: Point) -> (Point, Option<Attribute>) {
+        let transform = || ("transform", format!("translate({} {})", markup::number(at.x), markup::number(at.y)));
+        if self.movable { (at * -1.0, Some(transform())) } else { (Point::default(), None) }
+    }
+
     /// The class that fills a node with children. Levels alternate.
     fn ground(&self, node: usize) -> &'static str {
         match self.measured.diagram.lineage(node).count() {
@@ -32,8 +41,8 @@ impl Painter<'_> {
         }
     }
 
-    fn outline(&self, index: usize) -> Outline {
-        let (node, rect) = (&self.measured.diagram.nodes[index], self.layout.boxes[index]);
+    fn outline(&self, index: usize, shift: Point) -> Outline {
+        let (node, rect) = (&self.measured.diagram.nodes[index], self.layout.boxes[index].moved(shift));
         let radius = match node.shape {
             Shape::Choice => 3.0,
             Shape::Final => 14.0,
@@ -45,8 +54,9 @@ impl Painter<'_> {
         Outline { rect, radius }
     }
 
-    fn node(&self, index: usize) -> String {
-        let (node, Outline { rect, radius }) = (&self.measured.diagram.nodes[index], self.outline(index));
+    fn node(&self, index: usize) -> Element {
+        let (shift, transform) = self.shift(self.layout.boxes[index].at);
+        let (node, Outline { rect, radius }) = (&self.measured.diagram.nodes[index], self.outline(index, shift));
         let fill = if node.children.is_empty() { "leaf" } else { self.ground(index) };
         let in_parallel = self.measured.diagram.nodes[node.parent].is_parallel;
         let class = match node.shape {
@@ -63,12 +73,12 @@ impl Painter<'_> {
         if node.shape == Shape::Final {
             svg += &markup::rect("ring", rect.grown(-3.5), radius - 3.5);
         }
-        let id = node.state.map_or(String::new(), |state| format!(r#" data-state="{}""#, state.0));
-        format!("<g{id}>{svg}{}</g>\n", self.caption(index))
+        let id = node.state.map(|state| ("data-state", state.0.to_string()));
+        (id.into_iter().chain(transform).collect(), svg + &self.caption(index, shift))
     }
 
-    fn caption(&self, index: usize) -> String {
-        let (node, rect) = (&self.measured.diagram.nodes[index], self.layout.boxes[index]);
+    fn caption(&self, index: usize, shift: Point) -> String {
+        let (node, rect) = (&self.measured.diagram.nodes[index], self.layout.boxes[index].moved(shift));
         let caption = &self.measured.captions[index];
         let (corner, title) = if node.children.is_empty() {
             let corner = rect.centre() - caption.size() * 0.5;
@@ -80,24 +90,29 @@ impl Painter<'_> {
         title + &markup::block(&caption.notes, corner + point(0.0, caption.title.size.y + TITLE_GAP), Align::Left)
     }
 
-    fn edge(&self, index: usize) -> String {
-        let edge = &self.measured.diagram.edges[index];
+    fn edge(&self, index: usize) -> Element {
+        let (edge, points) = (&self.measured.diagram.edges[index], &self.layout.routes[index].points);
+        let (shift, transform) = self.shift(points[0]);
+        let points: Vec<_> = points.iter().map(|&point| point + shift).collect();
         let (line, head) =
-            arrow::paths(&self.layout.routes[index].points, edge.line, self.outline(edge.from), self.outline(edge.to));
+            arrow::paths(&points, edge.line, self.outline(edge.from, shift), self.outline(edge.to, shift));
         let (force, stack) = (if edge.line.force { " force" } else { "" }, if edge.line.stack { " stack" } else { "" });
-        let rules = markup::rule_attribute(&edge.rules);
-        format!(
-            "<g class=\"edge{force}{stack}\"{rules}><path class=\"line\" d=\"{line}\"/><path class=\"head\" d=\"{head}\"/></g>\n"
-        )
+        let attributes =
+            [Some(("class", format!("edge{force}{stack}"))), markup::rule_attribute(&edge.rules), transform];
+        let paths = format!(r#"<path class="line" d="{line}"/><path class="head" d="{head}"/>"#);
+        (attributes.into_iter().flatten().collect(), paths)
     }
 
-    fn label(&self, index: usize) -> Option<String> {
+    fn label(&self, index: usize) -> Option<Element> {
         let (diagram, rect) = (self.measured.diagram, self.layout.routes[index].label?);
         let (edge, label) = (&diagram.edges[index], &self.measured.labels[index]);
         let around = [edge.from, edge.to].into_iter().flat_map(|end| diagram.lineage(end));
         let under = around.filter(|&node| self.layout.boxes[node].overlaps(rect.grown(-1.0))).max().unwrap_or(PAGE);
+        let (shift, transform) = self.shift(rect.at);
+        let rect = rect.moved(shift);
         let backing = markup::rect(self.ground(under), rect, 4.0);
         let text = markup::block(label, rect.centre() - point(0.0, label.size.y / 2.0), Align::Centre);
-        Some(format!("<g class=\"label\"{}>{backing}{text}</g>\n", markup::rule_attribute(&edge.rules)))
+        let attributes = [Some(("class", "label".into())), markup::rule_attribute(&edge.rules), transform];
+        Some((attributes.into_iter().flatten().collect(), backing + &text))
     }
 }

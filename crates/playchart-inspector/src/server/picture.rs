@@ -35,6 +35,7 @@ pub fn draw(version: &ChartVersion, request: &PictureRequest, memory: &mut Layou
             folded: request.folded.iter().copied().map(StateId).collect(),
             brief: request.brief,
             aspect: Some(request.aspect.clamp(0.2, 5.0)),
+            movable: true,
         };
         Picture::with_options(&version.model, &options, memory).ok()
     });
