@@ -4,7 +4,9 @@ import { byId } from "./dom.js";
 
 /** One way to be lit, for states or for rules. */
 export class Highlights {
-  /** The picture's elements for each id. @type {Map<number, Element[]>} */
+  /** @type {Element | null} */
+  #picture = null;
+  /** The picture's elements for each id that has been lit. @type {Map<number, Element[]>} */
   #parts = new Map();
   /** For each element that is lit, its copy. @type {Map<Element, Element>} */
   #copies = new Map();
@@ -24,11 +26,14 @@ export class Highlights {
   load(picture) {
     this.show([]);
     this.#parts.clear();
-    for (const element of picture.querySelectorAll(`[${this.#attribute}]`)) {
-      for (const id of element.getAttribute(this.#attribute)?.split(" ").map(Number) ?? []) {
-        this.#parts.set(id, [...(this.#parts.get(id) ?? []), element]);
-      }
-    }
+    this.#picture = picture;
+  }
+
+  /** @param {number} id */
+  #partsOf(id) {
+    const parts = this.#parts.get(id) ?? [...(this.#picture?.querySelectorAll(`[${this.#attribute}~="${id}"]`) ?? [])];
+    this.#parts.set(id, parts);
+    return parts;
   }
 
   /**
@@ -37,7 +42,7 @@ export class Highlights {
    * @param {number[]} [again] Those of them whose flash starts afresh.
    */
   show(ids, again = []) {
-    const [wanted, renewed] = [ids, again].map((some) => new Set(some.flatMap((id) => this.#parts.get(id) ?? [])));
+    const [wanted, renewed] = [ids, again].map((some) => new Set(some.flatMap((id) => this.#partsOf(id))));
     const stale = [...this.#copies].filter(([part]) => !wanted.has(part) || renewed.has(part));
     for (const [part, copy] of stale) {
       copy.remove();
