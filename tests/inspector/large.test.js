@@ -96,6 +96,8 @@ test("a large chart with a long recording", async (t) => {
 
 /** Presses Enter, and gives the milliseconds until the frame after the one that has the new picture. @param {Page} page */
 async function timeEnter(page) {
+  // A script types faster than a person, and the work for those keys is not the gesture's.
+  if (process.env.PROFILE) await page.waitForTimeout(300);
   const meter = await page.evaluateHandle(() => ({
     /** @type {Promise<number>} */
     time: new Promise((resolve) => {
