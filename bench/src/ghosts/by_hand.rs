@@ -95,18 +95,18 @@ pub fn quiet(work: &Work) -> Box<dyn Implementation + '_> {
 
 /// Looks only at the ghosts that were flipped, and fetches each ahead of time as a crowd does.
 pub fn changed(work: &Work) -> Box<dyn Implementation + '_> {
-    fn each(ghosts: &mut [Ghost<()>], flips: &[Flip<u32>], visit: impl Fn(&mut Ghost<()>, &Flip<u32>)) {
-        const LOOKAHEAD: usize = 32;
+    /// `CACHE` is zero for the first level, and one for the second.
+    fn each<const CACHE: i32, const LOOKAHEAD: usize>(ghosts: &mut [Ghost<()>], flips: &[Flip<u32>], visit: impl Fn(&mut Ghost<()>, &Flip<u32>)) {
         for (at, flip) in flips.iter().enumerate() {
             let ahead = flips.get(at + LOOKAHEAD).unwrap_or(flip);
-            branches::prefetch_read_data::<_, 0>(ghosts.as_ptr().wrapping_add(ahead.agent as usize));
+            branches::prefetch_read_data::<_, CACHE>(ghosts.as_ptr().wrapping_add(ahead.agent as usize));
             visit(&mut ghosts[flip.agent as usize], flip);
         }
     }
     let round = |ghosts: &mut Vec<Ghost<()>>, round| {
         for flips in frames_of(&work.frames, round) {
-            each(ghosts, flips, |ghost, flip| ghost.flip(flip.is_blue, flip.value));
-            each(ghosts, flips, |ghost, _| _ = ghost.think());
+            each::<1, 128>(ghosts, flips, |ghost, flip| ghost.flip(flip.is_blue, flip.value));
+            each::<0, 32>(ghosts, flips, |ghost, _| _ = ghost.think());
         }
     };
     let ghosts = work.inputs.iter().map(|&inputs| Ghost::start(inputs, ())).collect();

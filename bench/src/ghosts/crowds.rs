@@ -41,11 +41,13 @@ impl<'a, T> Maze<'a, T> {
 
 impl<T> CrowdGame for Maze<'_, T> {
     fn act_for(&mut self, _: Agent, index: usize) {
+        // This spares the check in each action. The loops also check once for each ghost.
+        assert!(index < self.bodies.len());
         self.current = index;
     }
 
     fn prefetch(&self, index: usize) {
-        branches::prefetch_read_data::<_, 0>(self.bodies.as_ptr().wrapping_add(index));
+        branches::prefetch_read_data::<_, 1>(self.bodies.as_ptr().wrapping_add(index));
     }
 }
 

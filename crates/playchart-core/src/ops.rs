@@ -144,6 +144,9 @@ operations! {
     WordToInt word_to_int(a: u64) -> i32 = i32::from_word(a);
     WordToFloat word_to_float(a: u64) -> f32 = f32::from_word(a);
 
+    // A word as a set of small numbers.
+    HasBit has_bit(a: u64, b: u64) -> bool = a >> (b % 64) & 1 == 1;
+
     // A deadline against the clock.
     Due due(a: u64, b: u64) -> bool = a <= b.min(NEVER - 1);
     IfLater if_later(a: u64, b: u64) -> u64 = core::hint::select_unpredictable(a > b, a, NEVER);

@@ -137,7 +137,7 @@ impl Printer<'_> {
             out,
             "#[derive(Clone, Copy, Default)]\npub struct Chart;\nimpl Backend for Chart {{\ntype Data = Data;\ntype Work = Work;"
         )?;
-        writeln!(out, "const IS_SMALL: bool = {};", self.inlines_poll())?;
+        writeln!(out, "const IS_SMALL: bool = {};", self.has_small_poll)?;
         methods
             .iter()
             .filter(|method| method.0)
@@ -178,7 +178,7 @@ impl Printer<'_> {
         writeln!(out, "match entry {{\n{arms}\n_ => 0,\n}}\n}}")?;
         writeln!(
             out,
-            "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ G::__signal(game, &OUTLINE, signal) }}"
+            "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ tell(game, signal) }}"
         )?;
         writeln!(out, "#[inline(always)]\nfn is_observed(game: &G) -> bool {{ G::__is_observed(game) }}")?;
         writeln!(out, "#[inline(always)]\nfn wants_reasons(game: &G) -> bool {{ G::__wants_reasons(game) }}\n}}")

@@ -17,7 +17,7 @@ use playchart_core::plan::Plan;
 
 use crate::diagnostic::{Errors, Report};
 use crate::model::Model;
-use crate::specialize::{Signals, specialize};
+use crate::specialize::{Signals, specialize, tune_small_poll};
 use crate::{Origin, analyze, lower, with_deep_stack};
 pub use names::{Names, TaskNames, camel_case, snake_case};
 
@@ -51,9 +51,10 @@ pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
         }
         let mut plan = lower::lower(&model);
         plan.program.entries = specialize(&mut plan, Signals::Kept);
+        let has_small_poll = tune_small_poll(&mut plan);
         let is_huge = plan.program.callees_first(&plan.program.entries).len() > MOST_INLINED_PROCS;
         let items =
-            Printer { origin, model: &model, names: &names, plan: &plan, is_huge, searches: Cell::new(0) }.to_string();
+            Printer { origin, model: &model, names: &names, plan: &plan, has_small_poll, is_huge, searches: Cell::new(0) }.to_string();
         let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
         Ok(Generated { chart: model.states[0].name.text.clone(), names, items, files })
     })
@@ -71,6 +72,8 @@ struct Printer<'a> {
     model: &'a Model,
     names: &'a Names,
     plan: &'a Plan,
+    /// Whether a settle is only a few polled rules.
+    has_small_poll: bool,
     /// Whether to give up some inlining, so that the Rust compiler's time grows only in step with the chart.
     is_huge: bool,
     /// How many switches have become searches, each with a label of its own.

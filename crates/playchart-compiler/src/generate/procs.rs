@@ -14,8 +14,8 @@ use crate::lower::kind_of;
 
 /// More operations than this are printed one after another, since deep nesting overflows the Rust compiler's stack.
 const MOST_NESTED_CALLS: usize = 4;
-/// The size up to which the polled rules are copied into each settle.
-const MOST_INLINED_STATEMENTS: usize = 150;
+/// A shorter range is printed word by word, since rustc tests a range apart from the jump table of its `match`.
+const MOST_LISTED_WORDS: u64 = 8;
 
 pub(super) fn kind_type(kind: Kind) -> &'static str {
     match kind {
@@ -37,7 +37,7 @@ pub(super) fn literal(kind: Kind, word: u64) -> String {
 }
 
 pub(super) fn pattern(Range { low, high }: Range) -> String {
-    if low == high { low.to_string() } else { format!("{low}..={high}") }
+    if high - low < MOST_LISTED_WORDS { joined(low..=high, " | ") } else { format!("{low}..={high}") }
 }
 
 impl Printer<'_> {
@@ -46,22 +46,12 @@ impl Printer<'_> {
         !self.plan.needs.queue && !self.plan.needs.held
     }
 
-    /// Whether a settle is only a few polled rules.
-    pub(super) fn inlines_poll(&self) -> bool {
-        let mut statements = 0;
-        for &(_, id) in self.plan.program.entries.iter().filter(|entry| entry.0 == Entry::Poll) {
-            self.plan.program.procs[id as usize]
-                .each_stmt(&mut |stmt| statements += usize::from(!matches!(stmt, Stmt::Signal(_))));
-        }
-        self.offers_only_in_send() && statements <= MOST_INLINED_STATEMENTS
-    }
-
     pub(super) fn procs(&self, out: &mut Formatter<'_>) -> fmt::Result {
         // Being a constant, it is in no game whose chart works out no `str`.
         writeln!(out, "const STRINGS: &[&str] = &{:?};", self.plan.strings)?;
         let is_inlined = |entry| match entry {
             Entry::Choose => self.offers_only_in_send(),
-            Entry::Poll => self.inlines_poll(),
+            Entry::Poll => self.has_small_poll,
             _ => false,
         };
         let inlined: Vec<_> =

@@ -1,7 +1,7 @@
 //! Simplifies a value by what is known.
 
 use playchart_core::ops::Op;
-use playchart_core::plan::Expr;
+use playchart_core::plan::{Expr, Kind, Place};
 
 use super::facts::Facts;
 use super::{Frame, Specializer, TooBig};
@@ -16,7 +16,7 @@ impl Specializer<'_> {
         Ok(match value {
             Expr::Const(..) | Expr::Now | Expr::Elapsed | Expr::EventValue(..) => value.clone(),
             Expr::Read(place) => match facts.of(frame.place(*place)) {
-                known if known.low == known.high => Expr::word(known.low),
+                known if known.low == known.high => Expr::Const(self.kind_of(*place), known.low),
                 _ => Expr::Read(frame.place(*place)),
             },
             Expr::Within(place, range) => match facts.of(frame.place(*place)) {
@@ -49,6 +49,10 @@ impl Specializer<'_> {
                 Expr::Call(self.request(*callee), Box::new(self.fold(argument, frame, facts)?))
             }
         })
+    }
+
+    fn kind_of(&self, place: Place) -> Kind {
+        if let Place::Slot(slot) = place { self.plan.slots[slot.index()].kind } else { Kind::Word }
     }
 
     /// `decisive` is the truth that ends the evaluation: false for `All`, true for `Any`.

@@ -6,12 +6,16 @@
 
 mod facts;
 mod fold;
+#[cfg(feature = "generate")]
+mod poll;
 mod prune;
 
 use playchart_core::plan::{ARGUMENT, Entries, Expr, Label, Local, Place, Plan, Proc, ProcId, RESULT, Range, Stmt};
 use playchart_core::runtime::Entry;
 
 use facts::{Facts, join};
+#[cfg(feature = "generate")]
+pub use poll::tune_small_poll;
 
 /// How many statements and values may be looked at to inline one call.
 const FUEL_FOR_ONE_CALL: usize = 500;
@@ -48,16 +52,8 @@ impl Signals {
 /// Adds procedures to the plan that do what its own do in fewer steps, and gives the entries that lead to them.
 pub fn specialize(plan: &mut Plan, signals: Signals) -> Entries {
     let general = &plan.program.procs;
-    let mut specializer = Specializer {
-        plan,
-        signals,
-        copies: vec![None; general.len()],
-        originals: Vec::new(),
-        budget: BASE_BUDGET + general.iter().filter(|proc| proc.is_whole()).map(|proc| proc.size).sum::<usize>() / 2,
-        fuel: None,
-        locals: 0,
-        labels: 0,
-    };
+    let budget = BASE_BUDGET + general.iter().filter(|proc| proc.is_whole()).map(|proc| proc.size).sum::<usize>() / 2;
+    let mut specializer = Specializer::new(plan, signals, budget);
     let (mut added, mut entries) = (Vec::new(), Entries::new());
     for &(entry, root) in &plan.program.entries {
         if matches!(entry, Entry::Start | Entry::Stop | Entry::Goto) {
@@ -121,7 +117,12 @@ struct Specializer<'a> {
     labels: u32,
 }
 
-impl Specializer<'_> {
+impl<'a> Specializer<'a> {
+    fn new(plan: &'a Plan, signals: Signals, budget: usize) -> Self {
+        let copies = vec![None; plan.program.procs.len()];
+        Self { plan, signals, copies, originals: Vec::new(), budget, fuel: None, locals: 0, labels: 0 }
+    }
+
     /// The procedure to call in place of a general one.
     fn request(&mut self, id: ProcId) -> ProcId {
         let copy = &mut self.copies[id as usize];
@@ -136,11 +137,16 @@ impl Specializer<'_> {
 
     fn proc(&mut self, proc: &Proc) -> Proc {
         (self.locals, self.labels) = (proc.locals, 0);
+        let body = self.body(proc, Facts::default());
+        prune::prune(self.plan, body, proc.returns, self.signals.is_readable())
+    }
+
+    fn body(&mut self, proc: &Proc, facts: Facts) -> Vec<Stmt> {
         let mut frame = Frame { result: RESULT, base: 0, blocks: Vec::new() };
-        let Ok(path) = self.branch(&proc.body, &mut frame, Facts::default()) else {
+        let Ok(path) = self.branch(&proc.body, &mut frame, facts) else {
             unreachable!("fuel runs out only inside a call, which then stays a call")
         };
-        prune::prune(self.plan, path.body, proc.returns, self.signals.is_readable())
+        path.body
     }
 
     fn spend(&mut self, amount: usize) -> Result<(), TooBig> {

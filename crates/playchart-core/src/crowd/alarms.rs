@@ -76,7 +76,7 @@ impl Alarms {
     /// Hints that a row's stamp will soon be set.
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
-        branches::prefetch_read_data::<_, 0>(self.stamps.as_ptr().cast::<Stamp>().wrapping_add(row));
+        branches::prefetch_read_data::<_, 1>(self.stamps.as_ptr().cast::<Stamp>().wrapping_add(row));
     }
 
     #[inline]

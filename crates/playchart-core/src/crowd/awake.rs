@@ -2,6 +2,7 @@
 
 /// One bit for each row.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Awake {
     /// A bit for each word that may have any set.
     pub summary: u64,

@@ -11,6 +11,7 @@ mod busy;
 mod page;
 mod panics;
 mod saves;
+mod scattered;
 mod storage;
 mod visit;
 
@@ -23,11 +24,13 @@ use crate::outline::SlotId;
 use crate::runtime::{Backend, Held, Phase};
 
 /// Has the processor start to fetch both ends of `count` items from `at` on, wherever that is.
+///
+/// They go to the second level of the cache, which can wait for many more lines at once than the first.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], at: usize, count: usize) {
     let start = items.as_ptr().wrapping_add(at);
-    branches::prefetch_read_data::<_, 0>(start);
-    branches::prefetch_read_data::<_, 0>(start.wrapping_add(count).wrapping_byte_sub(1));
+    branches::prefetch_read_data::<_, 1>(start);
+    branches::prefetch_read_data::<_, 1>(start.wrapping_add(count).wrapping_byte_sub(1));
 }
 
 /// A back end that can keep many machines side by side.

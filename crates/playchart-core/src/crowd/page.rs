@@ -3,11 +3,11 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::Columns;
 use super::agent::{Agent, CrowdGame};
 use super::alarms::Alarms;
 use super::awake::Awake;
 use super::visit::Visitor;
+use super::Columns;
 use crate::error::{Error, Fault};
 use crate::interface::Operation;
 use crate::ops::NEVER;
@@ -32,18 +32,20 @@ impl Tick {
 
 /// Some agents with consecutive indices.
 #[derive(Debug)]
+// Setting an input needs the first two fields, which so begin in one cache line.
+#[repr(C)]
 pub struct Page<B: Columns> {
     pub(super) machines: B::Column,
+    pub(super) awake: Awake,
     /// How many rows have ever been filled.
     pub(super) rows: usize,
     /// The index of its first row.
     pub(super) first: u32,
-    alarms: Alarms,
-    pub(super) awake: Awake,
     /// By row, what a migration has left for that agent's next call.
     pub(super) backlogs: BTreeMap<usize, Backlog>,
     /// What went wrong in this call. The crowd collects them in the order of the pages, whatever thread ran each.
     pub(super) faults: Vec<(Agent, Error)>,
+    alarms: Alarms,
 }
 
 #[inline(always)]
@@ -268,6 +270,13 @@ impl<B: Columns> Page<B> {
         if has_deadlines(chart) {
             self.alarms.prefetch(row);
         }
+    }
+
+    /// Hints that an input of a row will be set, after those of many others.
+    #[inline(always)]
+    pub(super) fn prefetch_for_change(&self, chart: &B, row: usize) {
+        chart.prefetch(&self.machines, row);
+        branches::prefetch_read_data::<_, 0>(&raw const self.awake.words[row / 64 % 64]);
     }
 
     /// Wakes the rows that may have a deadline in this tick. Gives a bit for each word that may have a row awake.

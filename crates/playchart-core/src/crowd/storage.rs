@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use super::visit::{LOOKAHEAD, Visitor};
+use super::visit::Visitor;
 use super::{Agent, Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
 use crate::error::{Error, Fault};
 use crate::interface::{Operation, Stop};
@@ -165,27 +165,28 @@ impl<B: Columns> CrowdStorage<B> {
         changes: impl IntoIterator<Item = (Agent, T)>,
         mut change: impl FnMut(&mut Self, Agent, T) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        const WAITING: usize = (2 * LOOKAHEAD).next_power_of_two();
+        const WAITING: usize = 128;
         let (mut changes, mut result) = (changes.into_iter(), Ok(()));
         let Some(first) = changes.next() else { return result };
-        let (mut waiting, mut added, mut done) = ([first; WAITING], 1, 0);
-        let mut finish = |storage: &mut Self, (agent, value)| {
+        let (mut agents, mut values, mut added) = ([first.0; WAITING], [first.1; WAITING], 1);
+        let mut finish = |storage: &mut Self, agent, value| {
             if let Err(fault) = change(storage, agent, value) {
+                core::hint::cold_path();
                 result = result.and(Err(fault));
             }
         };
-        for next in changes {
-            if let Some(page) = self.pages.get(next.0.index() / PAGE) {
-                self.chart.prefetch(&page.machines, next.0.index() % PAGE);
+        for (agent, value) in changes {
+            if let Some(page) = self.pages.get(agent.index() / PAGE) {
+                page.prefetch_for_change(&self.chart, agent.index() % PAGE);
             }
+            let at = added % WAITING;
+            let (agent, value) = (core::mem::replace(&mut agents[at], agent), core::mem::replace(&mut values[at], value));
             if added >= WAITING {
-                finish(self, waiting[done % WAITING]);
-                done += 1;
+                finish(self, agent, value);
             }
-            waiting[added % WAITING] = next;
             added += 1;
         }
-        (done..added).for_each(|at| finish(self, waiting[at % WAITING]));
+        (added.saturating_sub(WAITING)..added).for_each(|at| finish(self, agents[at % WAITING], values[at % WAITING]));
         result
     }
 

@@ -1,20 +1,16 @@
 //! A tick's way through the pages.
 //!
-//! Where agents that are awake lie far apart, nearly each is a cache miss. So their indices are gathered first, across
-//! pages, and each is fetched some visits before its own.
+//! Where agents that are awake lie far apart, nearly each is a cache miss. So those of the next page are listed and
+//! fetched before the ones of this page are visited.
 
 use core::ops::Range;
 
 use super::awake::ones;
 use super::busy::{Stopped, tick_while_busy};
+use super::scattered::Scattered;
 use super::{Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
 use crate::error::Fault;
-use crate::runtime::{self, Execute};
-
-/// How many visits ahead an agent is fetched.
-pub const LOOKAHEAD: usize = 20;
-/// How many are gathered before they are visited.
-const BATCH: usize = 512;
+use crate::runtime::{self, Execute, Phase};
 
 /// How an agent's tick ended: its fault, and until when it sleeps unless it stays awake.
 pub(super) type Ended = (Option<Fault>, Option<u64>);
@@ -27,32 +23,6 @@ pub(super) enum Begun {
     Announced,
     /// Its first poll has taken a step.
     Stepped,
-}
-
-/// Indices that count from the first of the pages in hand, ascending. They are no longer marked as awake.
-struct Batch {
-    /// With room for a whole word more, and for looking past the end.
-    indices: [u32; 2 * BATCH],
-    len: usize,
-}
-
-impl Batch {
-    #[inline(always)]
-    fn add(&mut self, first: usize, mut bits: u64) {
-        // How many bits a word has is a toss-up, and a branch on that would cost more than writing a few too many.
-        let mut len = self.len;
-        loop {
-            for _ in 0..2 {
-                self.indices[len % (2 * BATCH)] = first as u32 + bits.trailing_zeros();
-                len += usize::from(bits != 0);
-                bits &= bits.wrapping_sub(1);
-            }
-            if bits == 0 {
-                break;
-            }
-        }
-        self.len = len;
-    }
 }
 
 impl<B: Columns> Page<B> {
@@ -85,54 +55,48 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
     /// Ticks the agents that have something to do. The game's arrays start at the first of these pages.
     #[inline]
     pub fn tick(&mut self, pages: &mut [Page<B>], tick: Tick) {
-        let mut batch = Batch { indices: [0; _], len: 0 };
-        for at in 0..pages.len() {
-            let (offset, mut words) = (at * PAGE, pages[at].wake(self.chart, tick));
-            if !pages[at].backlogs.is_empty() {
-                self.tick_batch(&mut batch, pages, tick);
-                self.tick_after_migration(&mut pages[at], tick, offset);
-                continue;
+        let [mut this, mut next] = [&mut { Scattered::EMPTY }, &mut { Scattered::EMPTY }];
+        for at in 0..=pages.len() {
+            if let Some(page) = pages.get_mut(at) {
+                self.look_ahead(page, next, tick, at * PAGE);
             }
-            // Scattered agents are marked again if they stay awake.
-            pages[at].awake.summary = 0;
-            while let Some(word) = ones(words).next() {
-                let awake = &pages[at].awake.words;
-                if awake[word] == u64::MAX {
-                    let end = word + awake[word..].iter().take_while(|&&bits| bits == u64::MAX).count();
-                    self.tick_batch(&mut batch, pages, tick);
-                    self.tick_run(&mut pages[at], tick, offset, word * 64..end * 64);
-                    let later = u64::MAX.unbounded_shl(end as u32);
-                    pages[at].awake.summary |= words & !later;
-                    words &= later;
-                    continue;
-                }
-                batch.add(offset + word * 64, core::mem::take(&mut pages[at].awake.words[word]));
-                words &= words - 1;
-                if batch.len >= BATCH {
-                    self.tick_batch(&mut batch, pages, tick);
-                }
+            if let Some(at) = at.checked_sub(1) {
+                self.tick_page(&mut pages[at], this, tick, at * PAGE);
             }
+            core::mem::swap(&mut this, &mut next);
         }
-        self.tick_batch(&mut batch, pages, tick);
     }
 
-    /// Leaves the batch empty.
+    /// Lists the rows to visit, and starts to fetch them. `offset` is where the page begins in the game's arrays.
     #[inline(always)]
-    fn tick_batch(&mut self, batch: &mut Batch, pages: &mut [Page<B>], tick: Tick) {
-        let len = core::mem::take(&mut batch.len);
-        let Some(&last) = batch.indices[..len].last() else { return };
-        batch.indices[len..][..LOOKAHEAD].fill(last);
-        let indices = &batch.indices[..len + LOOKAHEAD];
-        indices[..LOOKAHEAD].iter().for_each(|&index| fetch(self.chart, self.game, &mut self.panic, pages, index));
-        let mut rest = indices;
-        loop {
-            let (Self { chart, worker, game, panic }, mut caught) = (&mut *self, FirstPanic::default());
-            if caught.catch(|| tick_scattered(*chart, *worker, *game, panic, pages, &mut rest, tick)).is_some() {
-                return;
-            }
-            self.panic.or(caught);
-            pages[rest[0] as usize / PAGE].poison(self.chart, self.worker, rest[0] as usize % PAGE);
-            rest = &rest[1..];
+    fn look_ahead(&mut self, page: &mut Page<B>, awake: &mut Scattered, tick: Tick, offset: usize) {
+        if page.wake(self.chart, tick) == 0 || !page.backlogs.is_empty() {
+            return awake.clear();
+        }
+        awake.take_from(&mut page.awake);
+        for row in awake.rows().iter().map(|&row| usize::from(row)) {
+            page.prefetch(self.chart, row);
+            // A hint is no part of a visit, so a panic in it poisons nobody.
+            self.panic.catch(|| self.game.prefetch(offset + row));
+        }
+    }
+
+    #[inline(always)]
+    fn tick_page(&mut self, page: &mut Page<B>, awake: &Scattered, tick: Tick, offset: usize) {
+        if !page.backlogs.is_empty() {
+            return self.tick_after_migration(page, tick, offset);
+        }
+        let (mut rows, mut words) = (awake.rows(), awake.full_words);
+        while let Some(word) = ones(words).next() {
+            let end = word + (words >> word).trailing_ones() as usize;
+            let before;
+            (before, rows) = rows.split_at(rows.partition_point(|&row| usize::from(row) < word * 64));
+            tick_scattered(self.chart, self.worker, self.game, &mut self.panic, page, (offset, before), tick);
+            self.tick_run(page, tick, offset, word * 64..end * 64);
+            words &= u64::MAX.unbounded_shl(end as u32);
+        }
+        if !rows.is_empty() {
+            tick_scattered(self.chart, self.worker, self.game, &mut self.panic, page, (offset, rows), tick);
         }
     }
 
@@ -142,18 +106,17 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
         for row in 0..page.rows {
             if page.awake.contains(row) {
                 page.lend_backlog(self.chart, self.worker, row);
-                self.tick_row(page, tick, offset + row, Begun::No);
+                self.tick_row(page, tick, (offset, row), Begun::No);
             }
         }
     }
 
-    /// `index` is where the row is in the game's arrays.
     #[inline(never)]
-    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, index: usize, begun: Begun) {
-        match self.panic.catch(|| visit(self.chart, self.worker, self.game, page, tick, index, begun)) {
-            None => page.poison(self.chart, self.worker, index % PAGE),
+    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, (offset, row): (usize, usize), begun: Begun) {
+        match self.panic.catch(|| visit(self.chart, self.worker, self.game, page, tick, (offset, row), begun)) {
+            None => page.poison(self.chart, self.worker, row),
             Some(true) => {}
-            Some(false) => page.awake.remove(index % PAGE),
+            Some(false) => page.awake.remove(row),
         }
     }
 
@@ -167,7 +130,7 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
             let row = rows.start;
             match stopped {
                 None => page.poison(chart, self.worker, row),
-                Some(Stopped::At(begun)) => self.tick_row(page, tick, offset + row, begun),
+                Some(Stopped::At(begun)) => self.tick_row(page, tick, (offset, row), begun),
                 Some(Stopped::AfterTick((fault, sleep))) if page.record(chart, self.worker, row, fault, sleep) => {}
                 Some(Stopped::AfterTick(_)) => page.awake.remove(row),
                 Some(Stopped::AtEnd) => return,
@@ -179,39 +142,26 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
 
 // The loops below take the parts of a visitor one by one, which tells the compiler that they do not overlap.
 
-/// The last `LOOKAHEAD` indices are only fetched. After a panic in the game, the first that is left is that agent's.
 #[inline(never)]
 fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     chart: &B,
     worker: &mut B::Worker,
     game: &mut G,
     panic: &mut FirstPanic,
-    pages: &mut [Page<B>],
-    indices: &mut &[u32],
+    page: &mut Page<B>,
+    (offset, rows): (usize, &[u16]),
     tick: Tick,
 ) {
-    while let Some(&ahead) = indices.get(LOOKAHEAD) {
-        fetch(chart, game, panic, pages, ahead);
-        let index = indices[0] as usize;
-        let page = &mut pages[index / PAGE];
-        if visit(chart, worker, game, page, tick, index, Begun::No) {
-            page.awake.add(index % PAGE);
+    for row in rows.iter().map(|&row| usize::from(row)) {
+        match panic.catch(
+            #[inline(always)]
+            || visit(chart, worker, game, page, tick, (offset, row), Begun::No),
+        ) {
+            None => page.poison(chart, worker, row),
+            Some(true) => page.awake.add(row),
+            Some(false) => {}
         }
-        *indices = &indices[1..];
     }
-}
-
-#[inline(always)]
-fn fetch<B: Columns, G: CrowdGame + ?Sized>(
-    chart: &B,
-    game: &G,
-    panic: &mut FirstPanic,
-    pages: &[Page<B>],
-    index: u32,
-) {
-    pages[index as usize / PAGE].prefetch(chart, index as usize % PAGE);
-    // A hint is no part of a visit, so a panic in it poisons nobody.
-    panic.catch(|| game.prefetch(index as usize));
 }
 
 /// Ticks an agent in any phase, or ends a tick that has begun. Says whether the next tick must visit it.
@@ -222,12 +172,11 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     game: &mut G,
     page: &mut Page<B>,
     tick: Tick,
-    index: usize,
+    (offset, row): (usize, usize),
     begun: Begun,
 ) -> bool {
-    let row = index % PAGE;
     if begun == Begun::No {
-        game.act_for(page.agent(chart, row), index);
+        game.act_for(page.agent(chart, row), offset + row);
     }
     let (fault, sleep) = chart.lend(
         &mut page.machines,
@@ -248,6 +197,23 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
 
 #[inline(always)]
 pub(super) fn ended<B: Execute<G>, G: ?Sized>(
+    chart: &B,
+    data: &mut B::Data,
+    work: &mut B::Work,
+    game: &mut G,
+    result: Result<(), Fault>,
+) -> Ended {
+    match result {
+        Ok(()) if B::phase(data) == Phase::Running => {
+            (B::take_late_fault(work), runtime::running_sleeps_until(chart, data, work, game))
+        }
+        _ => ended_unsettled(chart, data, work, game, result),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn ended_unsettled<B: Execute<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,

@@ -28,6 +28,7 @@ impl<B: Execute<G>, G: ?Sized> Call<'_, B, G> {
         }
         let result = body(self);
         if result.is_err() {
+            core::hint::cold_path();
             B::set_phase(self.data, Phase::Faulted);
             if let Some((queue, _)) = self.chart.queue(self.data, self.work) {
                 queue.clear();
@@ -192,9 +193,11 @@ fn catch_up_and_send<B: Execute<G>, G: ?Sized>(
 /// A float is compared by its bits, so the same NaN again is no change.
 #[inline(always)]
 pub fn set_input<T: Word>(slot: &mut T, value: T, phase: &mut Phase) -> bool {
-    let stale = (core::mem::replace(slot, value).to_word() != value.to_word())
-        & matches!(*phase, Phase::Running | Phase::Faulted);
-    *phase = if stale { Phase::Stale } else { *phase };
+    let stale = core::mem::replace(slot, value).to_word() != value.to_word()
+        && matches!(*phase, Phase::Running | Phase::Faulted);
+    if stale {
+        *phase = Phase::Stale;
+    }
     stale
 }
 

@@ -73,7 +73,7 @@ impl<'a, B: Execute<G>, G: ?Sized> Call<'a, B, G> {
     /// Chooses rules for no event.
     #[inline(always)]
     pub(super) fn poll(&mut self) -> Verdict {
-        let is_idle = !B::IS_SMALL && !B::wants_reasons(self.game) && self.run(Entry::Screen, 0) != 0;
+        let is_idle = !B::wants_reasons(self.game) && self.run(Entry::Screen, 0) != 0;
         if self.needs.polls && !is_idle { self.choose(None) } else { Verdict::NONE }
     }
 

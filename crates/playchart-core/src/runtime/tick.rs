@@ -142,9 +142,11 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
 ) -> Result<(), Fault> {
     let span = span(chart, work, dt);
     if B::IS_SMALL {
-        return eventful_tick(chart, data, work, game, span);
-    }
-    if B::phase(data) == Phase::Running
+        if matches!(B::phase(data), Phase::Stale | Phase::Running) {
+            return eventful_tick(chart, data, work, game, span);
+        }
+        core::hint::cold_path();
+    } else if B::phase(data) == Phase::Running
         && let Some(result) = Call::new(chart, data, work, game).tick_settled(span, true)
     {
         return result;
@@ -248,11 +250,10 @@ fn eventful_tick<B: Execute<G>, G: ?Sized>(
     call.guarded(
         #[inline(always)]
         |call| {
-            let caught_up = if phase == Phase::Stale { call.settle() } else { Ok(()) };
-            let idle_end = caught_up.and_then(
-                #[inline(always)]
-                |()| call.pass_deadlines(start, end, phase != Phase::Faulted),
-            );
+            let idle_end = match if phase == Phase::Stale { call.settle() } else { Ok(()) } {
+                Ok(()) => call.pass_deadlines(start, end, phase != Phase::Faulted),
+                Err(fault) => Err(fault),
+            };
             if call.needs.paces && idle_end.is_err() {
                 call.abandon_tick(end);
             }
