@@ -96,7 +96,11 @@ pub fn quiet(work: &Work) -> Box<dyn Implementation + '_> {
 /// Looks only at the ghosts that were flipped, and fetches each ahead of time as a crowd does.
 pub fn changed(work: &Work) -> Box<dyn Implementation + '_> {
     /// `CACHE` is zero for the first level, and one for the second.
-    fn each<const CACHE: i32, const LOOKAHEAD: usize>(ghosts: &mut [Ghost<()>], flips: &[Flip<u32>], visit: impl Fn(&mut Ghost<()>, &Flip<u32>)) {
+    fn each<const CACHE: i32, const LOOKAHEAD: usize>(
+        ghosts: &mut [Ghost<()>],
+        flips: &[Flip<u32>],
+        visit: impl Fn(&mut Ghost<()>, &Flip<u32>),
+    ) {
         for (at, flip) in flips.iter().enumerate() {
             let ahead = flips.get(at + LOOKAHEAD).unwrap_or(flip);
             branches::prefetch_read_data::<_, CACHE>(ghosts.as_ptr().wrapping_add(ahead.agent as usize));

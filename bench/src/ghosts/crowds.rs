@@ -39,15 +39,22 @@ impl<'a, T> Maze<'a, T> {
     }
 }
 
-impl<T> CrowdGame for Maze<'_, T> {
+impl CrowdGame for Maze<'_, ()> {
     fn act_for(&mut self, _: Agent, index: usize) {
-        // This spares the check in each action. The loops also check once for each ghost.
+        // This spares the check in each action. The loop over the changed ghosts also checks each index once.
         assert!(index < self.bodies.len());
         self.current = index;
     }
 
     fn prefetch(&self, index: usize) {
         branches::prefetch_read_data::<_, 1>(self.bodies.as_ptr().wrapping_add(index));
+    }
+}
+
+/// Busy ghosts are visited in order, which needs no prefetch.
+impl CrowdGame for Maze<'_, i32> {
+    fn act_for(&mut self, _: Agent, index: usize) {
+        self.current = index;
     }
 }
 

@@ -7,10 +7,10 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use playchart_core::outline::{Outline, SlotId};
+use playchart_core::outline::Outline;
 use playchart_core::save::Finder;
 
-use crate::{EventId, InputId, StateId, TagId, Type, VarId};
+use crate::{EventId, InputId, StateId, TagId, VarId};
 
 /// The name spaces in which a game looks things up.
 #[derive(Clone, Copy)]
@@ -20,14 +20,6 @@ pub(crate) enum Space {
     Input,
     Var,
     Tag,
-}
-
-/// All that setting an input needs.
-#[derive(Clone, Copy)]
-pub(crate) struct Input {
-    pub own: InputId,
-    pub slot: SlotId,
-    pub ty: Type,
 }
 
 /// How one thing is found in an edited chart.
@@ -92,7 +84,6 @@ pub(crate) struct Ids {
     inputs: Table,
     vars: Table,
     tags: Table,
-    input_slots: Vec<Option<Input>>,
     by_name: [OnceLock<HashMap<String, u32>>; Space::Tag as usize + 1],
 }
 
@@ -121,13 +112,7 @@ impl Ids {
         let tag_ids: HashMap<_, _> = outline.tags.iter().map(|tag| &*tag.name).zip(0..).collect();
         let names = outline.tags.iter().map(|tag| (0, &*tag.name));
         let tags = self.tags.followed_by(names, |_, name| tag_ids.get(name).copied());
-
-        let slot = |own: u32| {
-            let input = &outline.inputs[own as usize];
-            Input { own: InputId(own), slot: input.slot, ty: input.ty }
-        };
-        let input_slots = inputs.own.iter().map(|own| own.map(slot)).collect();
-        Self { states, events, inputs, vars, tags, input_slots, by_name: Default::default() }
+        Self { states, events, inputs, vars, tags, by_name: Default::default() }
     }
 
     /// The chart's own id for one of its states. The chart itself is not among them.
@@ -157,8 +142,13 @@ impl Ids {
     }
 
     #[inline]
-    pub fn input(&self, id: InputId) -> Option<Input> {
-        *self.input_slots.get(id.index())?
+    pub fn input(&self, id: InputId) -> Option<InputId> {
+        self.inputs.own(id.0).map(InputId)
+    }
+
+    /// The chart's own id for each of the game's.
+    pub fn inputs(&self) -> impl Iterator<Item = Option<InputId>> {
+        self.inputs.own.iter().map(|own| own.map(InputId))
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use playchart_core::interface::{AnyEvent, AnyInput, Instance, Operation, Original, Parts, Refusal, Run, SendEvent};
 use playchart_core::interpreter::{Bound, Memory, Scratch};
-use playchart_core::runtime::{self, Backend, Needs, View};
+use playchart_core::runtime::{self, Backend, View};
 use playchart_core::source::{Source, Stored};
 use playchart_core::{save, seeds};
 
@@ -76,7 +76,7 @@ macro_rules! loaded_calls {
         ///
         /// # Errors
         /// [`Fault::WrongValues`] if the value has another type. An `int` is taken for a `float`.
-        #[inline]
+        #[inline(always)]
         pub fn set<'a>(&mut self, input: $crate::InputId, value: impl Into<$crate::Value<'a>>) -> Result<(), Fault> {
             self.write_input((input, value.into()))
         }
@@ -209,10 +209,10 @@ impl Machine {
     }
 
     /// Writes an input of any chart's types.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_any<Slots>(&mut self, input: impl AnyInput<Slots>) -> Result<(), Fault> {
-        let (slot, word) = self.chart.check_input(input).map_err(|refusal| refusal.keep_in(&mut self.refusal))?;
-        self.chart.image().set_input(&mut self.memory, slot, word);
+        let (place, word) = self.chart.check_input(input).map_err(|refusal| refusal.keep_in(&mut self.refusal))?;
+        place.set(&mut self.memory, word);
         Ok(())
     }
 
@@ -264,7 +264,7 @@ impl Instance for Machine {
         Some(&mut self.scratch.clock)
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_input(&mut self, input: impl AnyInput<()>) -> Result<(), Fault> {
         self.write_any(input)
     }
@@ -295,13 +295,14 @@ impl<H: Host + ?Sized> Run<H> for Machine {
 
     #[inline(always)]
     fn run_send(&mut self, event: impl AnyEvent, host: &mut H) -> Result<Outcome, Fault> {
-        let own = event.event_id();
-        if self.chart.version.plain.get(own.index()) != Some(&true) || !event.fits_no_parameters() {
-            return self.send_the_long_way(SendEvent::new(event), host);
+        let version = &*self.chart.version;
+        if let Some(Some(plain)) = version.plain_events.get(event.event_id().index())
+            && let Some(reaction) =
+                plain.reaction(&self.memory).filter(|_| event.fits_no_parameters() && !host.__is_observed())
+        {
+            return version.bound.send_plain(plain, reaction, (&mut self.memory, &mut self.scratch), host);
         }
-        let result =
-            runtime::send((self.chart.bound(), &Needs::NONE), &mut self.memory, &mut self.scratch, host, own, |_| {});
-        <Bound>::take_late_fault(&mut self.scratch).map_or(result, Err)
+        self.send_the_long_way(SendEvent::new(event), host)
     }
 
     fn preview(

@@ -152,7 +152,7 @@ impl<H: Host> Harness<H> {
         match action {
             Action::Finish(_) => runtime::finish(chart, memory, scratch, monitor, ticket, result).map(drop),
             Action::Start => runtime::start(chart, memory, scratch, monitor),
-            Action::Send(id) => runtime::send((&*chart, chart.needs()), memory, scratch, monitor, id, fill).map(drop),
+            Action::Send(id) => runtime::send(&*chart, memory, scratch, monitor, id, fill).map(drop),
             Action::Tick(length) => runtime::tick(chart, memory, scratch, monitor, length),
         }
     }
@@ -203,8 +203,6 @@ impl<H: Host> Execute<Monitor<H>> for Bound {
             Entry::Deadline if !*has_timers || meter.is_late => return NEVER,
             Entry::Poll | Entry::Choose | Entry::Hear if meter.is_late => return Verdict::NONE.0,
             Entry::Poll if meter.polls_left == 0 => return Verdict::NONE.0,
-            // A screen would make each guess of an untimed chart once more.
-            Entry::Screen if meter.polls_left <= 1 => return 0,
             _ => self.run(entry, argument, memory, scratch, host),
         };
         meter.polls_left -= u64::from(entry == Entry::Poll);

@@ -73,7 +73,7 @@ impl Validator<'_> {
                 changes.extend(other.into_iter().flatten());
             }
             for (id, word) in changes {
-                image.set_input(&mut harness.memory, image.outline.inputs[id.index()].slot, word);
+                image.input_place(id).set(&mut harness.memory, word);
                 commands.push(Command::set(outline, id, word)?);
             }
             for answer in answers.iter().filter(|answer| subject.roles[answer.function] == Role::Query) {

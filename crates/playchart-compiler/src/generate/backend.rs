@@ -176,10 +176,7 @@ impl Printer<'_> {
             "fn run(&self, entry: Entry, argument: u64, data: &mut Data, work: &mut Work, game: &mut G) -> u64 {{"
         )?;
         writeln!(out, "match entry {{\n{arms}\n_ => 0,\n}}\n}}")?;
-        writeln!(
-            out,
-            "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ tell(game, signal) }}"
-        )?;
+        writeln!(out, "#[inline(always)]\nfn signal(&self, game: &mut G, signal: Signal) {{ tell(game, signal) }}")?;
         writeln!(out, "#[inline(always)]\nfn is_observed(game: &G) -> bool {{ G::__is_observed(game) }}")?;
         writeln!(out, "#[inline(always)]\nfn wants_reasons(game: &G) -> bool {{ G::__wants_reasons(game) }}\n}}")
     }

@@ -53,8 +53,16 @@ pub fn generate(origin: Origin<'_>) -> Result<Generated, Report> {
         plan.program.entries = specialize(&mut plan, Signals::Kept);
         let has_small_poll = tune_small_poll(&mut plan);
         let is_huge = plan.program.callees_first(&plan.program.entries).len() > MOST_INLINED_PROCS;
-        let items =
-            Printer { origin, model: &model, names: &names, plan: &plan, has_small_poll, is_huge, searches: Cell::new(0) }.to_string();
+        let items = Printer {
+            origin,
+            model: &model,
+            names: &names,
+            plan: &plan,
+            has_small_poll,
+            is_huge,
+            searches: Cell::new(0),
+        }
+        .to_string();
         let files = model.sources.iter().filter_map(|source| source.path.clone()).collect();
         Ok(Generated { chart: model.states[0].name.text.clone(), names, items, files })
     })

@@ -3,11 +3,11 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use super::Columns;
 use super::agent::{Agent, CrowdGame};
 use super::alarms::Alarms;
 use super::awake::Awake;
 use super::visit::Visitor;
-use super::Columns;
 use crate::error::{Error, Fault};
 use crate::interface::Operation;
 use crate::ops::NEVER;

@@ -5,19 +5,22 @@ use super::awake::{Awake, ones};
 
 /// The rows of one page that a tick must visit.
 pub(super) struct Scattered {
-    /// Ascending, and no longer marked as awake.
-    rows: [u16; PAGE],
+    /// Ascending, and no longer marked as awake. A crowd that is all asleep or all busy never fills this memory.
+    rows: Option<[u16; PAGE]>,
     len: usize,
     /// A bit for each word whose rows are all awake. Those are not listed, and stay marked.
     pub full_words: u64,
 }
 
 impl Scattered {
-    pub const EMPTY: Self = Self { rows: [0; _], len: 0, full_words: 0 };
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { rows: None, len: 0, full_words: 0 }
+    }
 
     #[inline(always)]
     pub fn rows(&self) -> &[u16] {
-        &self.rows[..self.len]
+        self.rows.as_ref().map_or(&[], |rows| &rows[..self.len])
     }
 
     pub fn clear(&mut self) {
@@ -27,7 +30,11 @@ impl Scattered {
     /// Replaces the list.
     #[inline]
     pub fn take_from(&mut self, awake: &mut Awake) {
-        let (mut len, mut full_words) = (0, 0);
+        if awake.words.iter().all(|&bits| bits == u64::MAX) {
+            (self.len, self.full_words) = (0, u64::MAX);
+            return;
+        }
+        let (rows, mut len, mut full_words) = (self.rows.get_or_insert_with(|| [0; _]), 0, 0);
         for word in ones(awake.summary) {
             let mut bits = awake.words[word];
             if bits == u64::MAX {
@@ -38,7 +45,7 @@ impl Scattered {
             // How many bits a word has is a toss-up, and a branch on that would cost more than writing one too many.
             loop {
                 for _ in 0..2 {
-                    self.rows[len % PAGE] = (word * 64) as u16 + bits.trailing_zeros() as u16;
+                    rows[len % PAGE] = (word * 64) as u16 + bits.trailing_zeros() as u16;
                     len += usize::from(bits != 0);
                     bits &= bits.wrapping_sub(1);
                 }

@@ -122,7 +122,7 @@ impl<B: Columns> CrowdStorage<B> {
     }
 
     /// The page and the row of an agent, unless its handle is stale.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, agent: Agent) -> Result<(usize, usize), Fault> {
         let (page, row) = (agent.index() / PAGE, agent.index() % PAGE);
         match self.pages.get(page).map(|page| self.chart.generation(&page.machines, row)) {
@@ -144,7 +144,7 @@ impl<B: Columns> CrowdStorage<B> {
     }
 
     /// Changes an agent's machine without running it. `change` says whether the next tick must visit it.
-    #[inline]
+    #[inline(always)]
     pub fn change(
         &mut self,
         agent: Agent,
@@ -180,7 +180,8 @@ impl<B: Columns> CrowdStorage<B> {
                 page.prefetch_for_change(&self.chart, agent.index() % PAGE);
             }
             let at = added % WAITING;
-            let (agent, value) = (core::mem::replace(&mut agents[at], agent), core::mem::replace(&mut values[at], value));
+            let (agent, value) =
+                (core::mem::replace(&mut agents[at], agent), core::mem::replace(&mut values[at], value));
             if added >= WAITING {
                 finish(self, agent, value);
             }

@@ -10,20 +10,10 @@ use super::busy::{Stopped, tick_while_busy};
 use super::scattered::Scattered;
 use super::{Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
 use crate::error::Fault;
-use crate::runtime::{self, Execute, Phase};
+use crate::runtime::{self, Execute, Phase, Rest};
 
 /// How an agent's tick ended: its fault, and until when it sleeps unless it stays awake.
 pub(super) type Ended = (Option<Fault>, Option<u64>);
-
-/// How far an agent's tick has come.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Begun {
-    No,
-    /// The game has been told of the agent.
-    Announced,
-    /// Its first poll has taken a step.
-    Stepped,
-}
 
 impl<B: Columns> Page<B> {
     /// Ticks this page apart from the others. The game's arrays start at its first row.
@@ -55,7 +45,7 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
     /// Ticks the agents that have something to do. The game's arrays start at the first of these pages.
     #[inline]
     pub fn tick(&mut self, pages: &mut [Page<B>], tick: Tick) {
-        let [mut this, mut next] = [&mut { Scattered::EMPTY }, &mut { Scattered::EMPTY }];
+        let [mut this, mut next] = [&mut Scattered::new(), &mut Scattered::new()];
         for at in 0..=pages.len() {
             if let Some(page) = pages.get_mut(at) {
                 self.look_ahead(page, next, tick, at * PAGE);
@@ -106,14 +96,14 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
         for row in 0..page.rows {
             if page.awake.contains(row) {
                 page.lend_backlog(self.chart, self.worker, row);
-                self.tick_row(page, tick, (offset, row), Begun::No);
+                self.tick_row(page, tick, (offset, row), None);
             }
         }
     }
 
     #[inline(never)]
-    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, (offset, row): (usize, usize), begun: Begun) {
-        match self.panic.catch(|| visit(self.chart, self.worker, self.game, page, tick, (offset, row), begun)) {
+    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, (offset, row): (usize, usize), rest: Option<Rest>) {
+        match self.panic.catch(|| visit(self.chart, self.worker, self.game, page, tick, (offset, row), rest)) {
             None => page.poison(self.chart, self.worker, row),
             Some(true) => {}
             Some(false) => page.awake.remove(row),
@@ -123,19 +113,28 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
     /// Ticks consecutive rows, most of which are likely to be busy and to stay so.
     #[inline(never)]
     fn tick_run(&mut self, page: &mut Page<B>, tick: Tick, offset: usize, mut rows: Range<usize>) {
-        loop {
+        while rows.start < rows.end {
             let (chart, machines, agents) = (self.chart, &mut page.machines, (page.first, offset));
-            let stopped =
-                self.panic.catch(|| tick_while_busy(chart, machines, agents, self.worker, self.game, tick, &mut rows));
-            let row = rows.start;
-            match stopped {
-                None => page.poison(chart, self.worker, row),
-                Some(Stopped::At(begun)) => self.tick_row(page, tick, (offset, row), begun),
-                Some(Stopped::AfterTick((fault, sleep))) if page.record(chart, self.worker, row, fault, sleep) => {}
-                Some(Stopped::AfterTick(_)) => page.awake.remove(row),
-                Some(Stopped::AtEnd) => return,
+            let phase = |row: usize| chart.phase_at(machines, row.min(rows.end - 1));
+            let tick_while_busy = match phase(rows.start) {
+                Phase::Running => tick_while_busy::<B, G, true>,
+                // An input that changes for few agents is likely to cause a step.
+                Phase::Stale if phase(rows.start + 1) == Phase::Stale => tick_while_busy::<B, G, false>,
+                _ => {
+                    self.tick_row(page, tick, (offset, rows.start), None);
+                    rows.start += 1;
+                    continue;
+                }
+            };
+            match self.panic.catch(|| tick_while_busy(chart, machines, agents, self.worker, self.game, tick, &mut rows))
+            {
+                Some(Stopped::Before) => continue,
+                Some(Stopped::Inside(rest)) => self.tick_row(page, tick, (offset, rows.start), Some(rest)),
+                Some(Stopped::After((fault, sleep))) if page.record(chart, self.worker, rows.start, fault, sleep) => {}
+                Some(Stopped::After(_)) => page.awake.remove(rows.start),
+                None => page.poison(chart, self.worker, rows.start),
             }
-            rows.start = row + 1;
+            rows.start += 1;
         }
     }
 }
@@ -155,7 +154,7 @@ fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     for row in rows.iter().map(|&row| usize::from(row)) {
         match panic.catch(
             #[inline(always)]
-            || visit(chart, worker, game, page, tick, (offset, row), Begun::No),
+            || visit(chart, worker, game, page, tick, (offset, row), None),
         ) {
             None => page.poison(chart, worker, row),
             Some(true) => page.awake.add(row),
@@ -164,7 +163,7 @@ fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     }
 }
 
-/// Ticks an agent in any phase, or ends a tick that has begun. Says whether the next tick must visit it.
+/// Ticks an agent in any phase, or does the `rest` of its tick. Says whether the next tick must visit it.
 #[inline(always)]
 fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     chart: &B,
@@ -173,9 +172,9 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     page: &mut Page<B>,
     tick: Tick,
     (offset, row): (usize, usize),
-    begun: Begun,
+    rest: Option<Rest>,
 ) -> bool {
-    if begun == Begun::No {
+    if rest.is_none() {
         game.act_for(page.agent(chart, row), offset + row);
     }
     let (fault, sleep) = chart.lend(
@@ -185,9 +184,9 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
         #[inline(always)]
         |data, work| {
             runtime::set_time::<B>(work, tick.start, 0);
-            let result = match begun {
-                Begun::Stepped => runtime::tick_after_step(chart, data, work, game, (tick.start, tick.end())),
-                Begun::No | Begun::Announced => runtime::tick(chart, data, work, game, tick.dt),
+            let result = match rest {
+                Some(Rest::AfterStep) => runtime::tick_after_step(chart, data, work, game, (tick.start, tick.end())),
+                Some(Rest::Whole) | None => runtime::tick(chart, data, work, game, tick.dt),
             };
             ended(chart, data, work, game, result)
         },

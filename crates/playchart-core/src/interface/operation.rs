@@ -243,7 +243,7 @@ impl<E: AnyEvent> Operation for SendEvent<E> {
 
     #[inline(always)]
     fn run_agent<B: Execute<G>, G: ?Sized>(self, (chart, data, work): Target<'_, B>, game: &mut G) -> Done<Self> {
-        runtime::send((chart, chart.needs()), data, work, game, self.id, self.event.writer(chart.outline(), self.id))
+        runtime::send(chart, data, work, game, self.id, self.event.writer(chart.outline(), self.id))
     }
 
     fn record(self, outline: &Outline) -> RecordedCall {

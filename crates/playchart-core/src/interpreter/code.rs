@@ -8,14 +8,16 @@ use crate::outline::{EventId, FunctionId, RuleId, TaskId};
 use crate::plan::{Kind, Range};
 use crate::runtime::Entry;
 
-/// An index into a machine's words: the clock, the event's values, the slots, then the procedures' locals.
+/// An index into a machine's words: the clock, a zero, the event's values, the slots, then the procedures' locals.
 pub(super) type Register = u32;
 /// An index into the instructions.
 pub(super) type Address = u32;
 
 pub(super) const NOW: Register = 0;
 pub(super) const ELAPSED: Register = 1;
-pub(super) const EVENT_VALUES: Register = 2;
+/// Nothing writes it.
+pub(super) const ZERO: Register = 2;
+pub(super) const EVENT_VALUES: Register = 3;
 
 /// Programs never recurse, so each procedure has registers of its own and there is no stack. Its frame starts with
 /// the address to return to, and its locals follow.

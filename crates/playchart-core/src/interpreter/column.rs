@@ -8,7 +8,7 @@ use super::image::{Bound, Image, Memory, Scratch};
 use crate::crowd::{Columns, Generation, prefetch};
 use crate::outline::SlotId;
 use crate::plan::{Life, Slot};
-use crate::runtime::{Backend, Held, Phase, set_input};
+use crate::runtime::{Backend, Held, Phase};
 use crate::source::Stored;
 
 const GENERATION: core::ops::Range<usize> = 1..4;
@@ -36,7 +36,7 @@ impl Field {
     }
 
     #[inline(always)]
-    fn write(self, row: &mut [u8], word: u64) {
+    pub fn write(self, row: &mut [u8], word: u64) {
         let (at, bytes) = (self.offset as usize, word.to_le_bytes());
         match self.width {
             1 => row[at] = bytes[0],
@@ -94,6 +94,10 @@ impl Packing {
         for_widths!(1 2 4 8);
     }
 
+    pub fn row_width(&self) -> usize {
+        self.fresh.len()
+    }
+
     #[inline]
     fn range(&self, row: usize) -> core::ops::Range<usize> {
         row * self.fresh.len()..(row + 1) * self.fresh.len()
@@ -103,7 +107,7 @@ impl Packing {
 /// The machines of one page.
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
     /// Empty unless the chart holds events.
     held: Vec<Held>,
 }
@@ -113,18 +117,6 @@ impl Image {
     #[inline]
     pub fn stored_at<'a>(&self, rows: &'a Rows, row: usize) -> Stored<'a> {
         Stored::Row(&rows.bytes[self.packing.range(row)])
-    }
-
-    /// Writes an input of one row, and says whether that left its machine with something to do.
-    #[inline(always)]
-    pub fn set_input_at(&self, rows: &mut Rows, row: usize, slot: SlotId, word: u64) -> bool {
-        let packing = &self.packing;
-        let (field, row) = (packing.field(slot), &mut rows.bytes[packing.range(row)]);
-        let mut phase = Phase::from_byte(row[0]);
-        let stale = set_input(&mut field.read(row), word, &mut phase);
-        field.write(row, word);
-        row[0] = phase as u8;
-        stale
     }
 }
 
@@ -199,7 +191,10 @@ impl<M> Columns for Bound<M> {
             #[inline(always)]
             |slot, field| to.registers[base + slot] = field.read(bytes),
         );
-        to.held.clone_from(rows.held.get(row).unwrap_or(&Held::new()));
+        match rows.held.get(row) {
+            Some(held) => (**to.held.get_or_insert_with(|| Held::new().into())).clone_from(held),
+            None => to.held = None,
+        }
     }
 
     fn copy_column(to: &mut Rows, from: &Rows) {
@@ -217,18 +212,24 @@ impl<M> Columns for Bound<M> {
     ) -> T {
         let (packing, base) = (&self.image.packing, self.image.base);
         let (bytes, mut held) = (&mut rows.bytes[packing.range(row)], rows.held.get_mut(row));
-        let mut swap_held = |memory: &mut Memory| held.iter_mut().for_each(|held| mem::swap(*held, &mut memory.held));
+        let mut swap_held = |memory: &mut Memory| {
+            if let (Some(held), Some(other)) = (&mut held, &mut memory.held) {
+                mem::swap(*held, other);
+            }
+        };
         memory.phase = Phase::from_byte(bytes[0]);
+        let slots = &mut memory.registers[base..];
         packing.each_field(
             #[inline(always)]
-            |slot, field| memory.registers[base + slot] = field.read(bytes),
+            |slot, field| slots[slot] = field.read(bytes),
         );
         swap_held(memory);
         let result = borrow(memory, scratch);
         swap_held(memory);
+        let slots = &memory.registers[base..];
         packing.each_field(
             #[inline(always)]
-            |slot, field| field.write(bytes, memory.registers[base + slot]),
+            |slot, field| field.write(bytes, slots[slot]),
         );
         bytes[0] = memory.phase as u8;
         result

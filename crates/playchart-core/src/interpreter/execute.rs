@@ -98,7 +98,7 @@ pub(super) fn execute<M, H: Host + ?Sized>(
                 let call = call(chart, function, run.of(registers));
                 let answer = call.signature().result().and_then(|ty| host.ask(call).to_word(ty));
                 if answer.is_none() {
-                    (scratch.late_fault, scratch.wrongly_answered) = (Some(Fault::WrongAnswer), function.index());
+                    (scratch.late_fault, scratch.wrongly_answered) = (Some(Fault::WrongAnswer), function.0);
                 }
                 at!(to) = answer.unwrap_or(0);
             }
@@ -114,8 +114,10 @@ pub(super) fn execute<M, H: Host + ?Sized>(
             }
             Instruction::Raise { event, registers: run } => scratch.queue.raise(event, run.of(registers)),
             Instruction::Discard { events } => {
-                let dropped = |event| host.__signal(&chart.image.outline, Signal::Dropped(event));
-                memory.held.discard(events.of(&code.events), dropped);
+                if let Some(held) = &mut memory.held {
+                    let dropped = |event| host.__signal(&chart.image.outline, Signal::Dropped(event));
+                    held.discard(events.of(&code.events), dropped);
+                }
             }
             Instruction::Choose(rule) => scratch.choice.get_or_insert_default().choose(rule),
             Instruction::Path { number, leaves } => scratch.choice.get_or_insert_default().path(number, at!(leaves)),

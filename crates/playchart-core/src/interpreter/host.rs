@@ -145,10 +145,13 @@ impl<'a> Call<'a> {
     #[inline]
     #[track_caller]
     pub fn arg<T: Argument<'a>>(self, index: usize) -> T {
-        match self.types.get(index).zip(self.words.get(index)) {
-            Some((&ty, &word)) if T::fits(ty) => T::decode(ty, word, &self.image.strings),
-            _ => no_such_parameter(self.image, self.function, index, T::TYPE),
+        if let Some(&word) = self.words.get(index)
+            && let Some(&ty) = self.types.get(index)
+            && T::fits(ty)
+        {
+            return T::decode(ty, word, &self.image.strings);
         }
+        no_such_parameter(self.image, self.function, index, T::TYPE)
     }
 
     /// The types of its values, and those values in stored form.

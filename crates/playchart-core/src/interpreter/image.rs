@@ -9,17 +9,17 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::assemble::Assembler;
-use super::code::{Code, EVENT_VALUES, FRAME_HEADER, NOW, Register, Routine};
+use super::code::{Code, EVENT_VALUES, NOW, Register, Routine};
 use super::column::Packing;
 use super::execute::execute;
 use super::host::Host;
-use super::shortcuts::{self, Shortcuts, TracedShortcuts, Trees};
+use super::shortcuts::{self, NodeId, Shortcuts, TracedShortcuts, Trees};
 use crate::error::{Error, Fault};
 use crate::observe::Signal;
-use crate::outline::{Commas, EventId, Outline, Signature, SlotId};
-use crate::plan::{ARGUMENT, Constant, Life, Plan, ProcId, Slot};
+use crate::outline::{Commas, Outline, Signature, SlotId, StateId};
+use crate::plan::{Constant, Life, Plan, ProcId, Slot};
 use crate::runtime::{
-    Backend, Backlog, Choice, Clock, Cycle, Entry, Execute, Held, Needs, Phase, Queue, View, explain, set_input,
+    Backend, Backlog, Choice, Clock, Cycle, Entry, Execute, Held, Needs, Phase, Queue, Verdict, View, explain,
 };
 use crate::source::Stored;
 use crate::value::{Type, Value};
@@ -59,13 +59,7 @@ impl Image {
     pub fn memory(&self) -> Memory {
         let mut registers = vec![0; self.code.registers as usize];
         registers[self.base..].iter_mut().zip(&self.slots).for_each(|(register, slot)| *register = slot.initial);
-        Memory { phase: Phase::Unstarted, registers, held: Held::new() }
-    }
-
-    /// Writes an input's slot.
-    #[inline]
-    pub fn set_input(&self, memory: &mut Memory, slot: SlotId, word: u64) {
-        _ = set_input(&mut memory.registers[self.base + slot.index()], word, &mut memory.phase);
+        Memory { phase: Phase::Unstarted, registers, held: self.needs.held.then(|| Box::new(Held::new())) }
     }
 
     /// A slot of a lone machine or of a crowd's.
@@ -81,6 +75,11 @@ impl Image {
     #[inline]
     pub fn value(&self, ty: Type, word: u64) -> Value<'_> {
         if ty == Type::Str { Value::Str(&self.strings[word as usize]) } else { Value::from_word(ty, word) }
+    }
+
+    /// The register of the chart's own cell, which has its innermost state unless regions lie in between.
+    pub(super) fn chart_cell(&self) -> Register {
+        self.base as Register + self.outline.state(StateId::CHART).cell.0
     }
 
     pub(super) fn slot_registers(&self) -> core::ops::Range<Register> {
@@ -103,7 +102,7 @@ pub struct Bound<M = ()> {
     /// The chart.
     pub image: Arc<Image>,
     pub(super) host_ids: Box<[u32]>,
-    shortcuts: Shortcuts,
+    pub(super) shortcuts: Shortcuts,
     /// The image's, one pointer nearer.
     pub(super) needs: Needs,
     is_complete: bool,
@@ -139,43 +138,62 @@ impl<M> Bound<M> {
         if host.__is_observed() {
             return self.run_observed(entry, argument, memory, scratch, host);
         }
-        let routine = || self.image.code.bare[entry as usize];
         let Some(root) = shortcuts::root(entry, argument) else {
-            return routine().map_or(0, |routine| execute(self, routine, argument, memory, scratch, host));
+            let routine = self.image.code.bare[entry as usize];
+            return routine.map_or(0, |routine| execute(self, routine, argument, memory, scratch, host));
         };
-        let registers = &mut memory.registers[..];
+        let (ticks, registers, mut node) = (&self.shortcuts.ticks, &mut memory.registers[..], root as NodeId);
         if matches!(entry, Entry::Update | Entry::NeedsTicks) {
-            let Some(Routine { frame, .. }) = routine() else { return 0 };
-            registers[(frame + FRAME_HEADER + ARGUMENT) as usize] = argument;
+            let Some(register) = ticks.arguments[root] else { return 0 };
+            registers[register.get() as usize] = argument;
         }
-        // Only so much is inlined, since more would slow down the commonest case.
-        let (likely, machine) = (&self.shortcuts.likely, (registers, scratch.clock.now));
-        let result = match entry {
-            Entry::Choose => likely.take::<_, true>(root, &self.image, machine, host),
-            _ => likely.take::<_, false>(root, &self.image, machine, host),
+        match ticks.row(registers).map(|row| (entry, row)) {
+            None | Some((Entry::Choose, _)) => {}
+            Some((Entry::Poll, row)) => match row.poll(registers, scratch.clock.now) {
+                Some(next) => node = next,
+                None => return Verdict::NONE.0,
+            },
+            Some((Entry::Update, row)) if row.update(&self.image, registers, host) => return 0,
+            Some((Entry::Update, _)) => {}
+            Some((_, row)) => {
+                if let Some(result) = row.result(root) {
+                    return result;
+                }
+            }
+        }
+        self.walk_tree((entry, node), argument, memory, scratch, host)
+    }
+
+    #[inline(always)]
+    pub(super) fn update_if_idle_in<H: Host + ?Sized>(
+        &self,
+        dt: u64,
+        memory: &mut Memory,
+        now: u64,
+        host: &mut H,
+    ) -> bool {
+        let (ticks, registers) = (&self.shortcuts.ticks, &mut memory.registers[..]);
+        let Some(row) = ticks.row(registers).filter(|row| !host.__is_observed() && row.poll(registers, now).is_none())
+        else {
+            return false;
         };
-        match result {
-            Some(result) => result,
-            None => self.walk_tree((entry, root), argument, memory, scratch, host),
+        if let Some(register) = ticks.update_argument() {
+            registers[register.get() as usize] = dt;
         }
+        row.update(&self.image, registers, host)
     }
 
     #[inline(never)]
     fn walk_tree<H: Host + ?Sized>(
         &self,
-        (entry, root): (Entry, usize),
+        (entry, node): (Entry, NodeId),
         argument: u64,
         memory: &mut Memory,
         scratch: &mut Scratch,
         host: &mut H,
     ) -> u64 {
         let (registers, now) = (&mut memory.registers[..], scratch.clock.now);
-        if entry == Entry::Choose
-            && let Some(result) = self.shortcuts.likely.take::<_, false>(root, &self.image, (registers, now), host)
-        {
-            return result;
-        }
-        match self.shortcuts.end(root, registers, now) {
+        match self.shortcuts.end(node, registers, now) {
             Ok(end) => end.run(&self.image, registers, host),
             Err(address) => {
                 let routine = Routine { address, ..self.image.code.bare[entry as usize].unwrap_or_default() };
@@ -213,13 +231,8 @@ impl Bound {
 
     fn with_ids(image: Arc<Image>, host_ids: Box<[u32]>) -> Self {
         let is_complete = host_ids.len() == image.outline.functions.len() + image.outline.tasks.len();
-        let shortcuts = Shortcuts::new(&image, &host_ids);
+        let shortcuts = Shortcuts::new(&image, is_complete.then_some(&host_ids));
         Self { shortcuts, needs: image.needs, is_complete, image, host_ids, game: PhantomData }
-    }
-
-    /// Whether an event has no values and can be sent with [`Needs::NONE`].
-    pub fn is_plain(&self, event: EventId) -> bool {
-        self.needs().sends_plainly() && self.is_complete() && self.outline().events[event.index()].params().is_empty()
     }
 
     /// Whether it has the numbers that this host gives.
@@ -271,7 +284,8 @@ pub struct Memory {
     /// Its phase.
     pub phase: Phase,
     pub(super) registers: Vec<u64>,
-    pub(super) held: Held,
+    /// Only if the chart holds events.
+    pub(super) held: Option<Box<Held>>,
 }
 
 impl Memory {
@@ -306,7 +320,7 @@ pub struct Scratch {
     traced: Option<Box<TracedShortcuts>>,
     pub(super) late_fault: Option<Fault>,
     /// The index of the last query that the host answered with the wrong type.
-    pub(super) wrongly_answered: usize,
+    pub(super) wrongly_answered: u32,
 }
 
 impl Scratch {
@@ -374,11 +388,11 @@ impl<M> Backend for Bound<M> {
 
     #[inline]
     fn held<'a>(&self, memory: &'a mut Memory, _: &'a mut Scratch) -> Option<(&'a mut Held, &'a mut [u64])> {
-        self.needs().held.then(|| (&mut memory.held, &mut memory.registers[EVENT_VALUES as usize..]))
+        Some((memory.held.as_mut()?, &mut memory.registers[EVENT_VALUES as usize..]))
     }
 
     fn view<'a>(&self, memory: &'a Memory, scratch: &'a Scratch) -> View<'a> {
-        View { now: scratch.clock.now, held: Some(&memory.held), backlog: Some(&scratch.backlog) }
+        View { now: scratch.clock.now, held: memory.held.as_deref(), backlog: Some(&scratch.backlog) }
     }
 
     #[inline]
@@ -396,7 +410,7 @@ impl<M> Backend for Bound<M> {
     }
 
     fn explain(&self, scratch: &Scratch, fault: Fault) -> Error {
-        match self.outline().functions.get(scratch.wrongly_answered).filter(|_| fault == Fault::WrongAnswer) {
+        match self.outline().functions.get(scratch.wrongly_answered as usize).filter(|_| fault == Fault::WrongAnswer) {
             Some(query) => Error::with_detail(fault, format_args!("the query is `{query}`")),
             None => explain(self.outline(), Some(&scratch.cycle), fault),
         }
@@ -415,6 +429,11 @@ impl<H: Host + ?Sized> Execute<H> for Bound {
     #[inline(always)]
     fn run(&self, entry: Entry, argument: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> u64 {
         self.run_in(entry, argument, memory, scratch, host)
+    }
+
+    #[inline(always)]
+    fn update_if_idle(&self, dt: u64, memory: &mut Memory, scratch: &mut Scratch, host: &mut H) -> bool {
+        self.update_if_idle_in(dt, memory, scratch.clock.now, host)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ mod column;
 mod execute;
 mod host;
 mod image;
+mod input;
 mod shortcuts;
 mod stand_in;
 
@@ -13,4 +14,6 @@ pub use assemble::Assembler;
 pub use column::Rows;
 pub use host::{Call, Glimpse, Host};
 pub use image::{Bound, Image, Memory, Scratch};
+pub use input::InputPlace;
+pub use shortcuts::{PlainEvent, Reaction};
 pub use stand_in::AsHost;

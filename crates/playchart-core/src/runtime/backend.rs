@@ -188,7 +188,7 @@ impl Needs {
         event_values: 0,
     };
 
-    /// Whether a `send` of an event with no values goes as it would with [`Self::NONE`].
+    /// Whether a `send` is one choice of a rule, and nothing else.
     pub const fn sends_plainly(&self) -> bool {
         !(self.settles() || self.listens || self.choice || self.finishes || self.paces)
     }
@@ -230,8 +230,17 @@ impl Phase {
     #[inline]
     pub(crate) fn from_byte(byte: u8) -> Self {
         use Phase::*;
-        let phases = [Running, Faulted, Stale, Backlogged, Unstarted, Stopped, Finished, Busy, Finishing];
-        phases.get(usize::from(byte)).copied().unwrap_or(Busy)
+        match byte {
+            0 => Running,
+            1 => Faulted,
+            2 => Stale,
+            3 => Backlogged,
+            4 => Unstarted,
+            5 => Stopped,
+            6 => Finished,
+            7 => Busy,
+            _ => Finishing,
+        }
     }
 
     /// What the game sees of it.
@@ -328,6 +337,12 @@ pub trait Backend {
 pub trait Execute<G: ?Sized>: Backend {
     /// Runs one program of the plan. One that the plan left out gives zero.
     fn run(&self, entry: Entry, argument: u64, data: &mut Self::Data, work: &mut Self::Work, game: &mut G) -> u64;
+    /// Does in one go what a poll that finds nothing and then the updates would, if it has a shortcut for that. Says
+    /// whether it did. Such updates do not read the clock.
+    #[inline(always)]
+    fn update_if_idle(&self, _dt: u64, _data: &mut Self::Data, _work: &mut Self::Work, _game: &mut G) -> bool {
+        false
+    }
     /// Tells the observer, if there is one.
     fn signal(&self, game: &mut G, signal: Signal);
     /// Whether there may be one.

@@ -4,7 +4,7 @@
 
 use super::clock::{now, set_idle_until};
 use super::settle::{Call, exit_all, settle_backlog};
-use super::{Entry, Execute, Needs, Phase, set_time};
+use super::{Entry, Execute, Phase, set_time};
 use crate::error::Fault;
 use crate::observe::Signal;
 use crate::outline::{EventId, Signature, StateId};
@@ -151,11 +151,9 @@ pub fn stop<B: Execute<G>, G: ?Sized>(
 }
 
 /// Offers an event and settles. `fill` writes its values, once an earlier settle can no longer overwrite them.
-///
-/// `needs` are the chart's. The interpreter passes a constant where it knows them, as generated code always does.
 #[inline(always)]
 pub fn send<B: Execute<G>, G: ?Sized>(
-    (chart, needs): (&B, &Needs),
+    chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
@@ -167,7 +165,7 @@ pub fn send<B: Execute<G>, G: ?Sized>(
         let mut outcome = Outcome::Dropped;
         return catch_up_and_send(chart, data, work, game, (event, &mut outcome), fill).map(|()| outcome);
     }
-    Call { chart, needs, data, work, game }.send(event, fill, true)
+    Call::new(chart, data, work, game).send(event, fill, true)
 }
 
 /// It returns one byte, since a pair would be tested again after the ways have joined.

@@ -53,7 +53,7 @@ fn send_and_look_ahead<B: Execute<G>, G: ?Sized>(
 ) -> Result<Outcome, Fault> {
     let needs = chart.needs();
     let (was_settled, idle_end) = (B::phase(data) == Phase::Running, idle_until::<B>(work));
-    let outcome = super::send((chart, needs), data, work, game, event, fill)?;
+    let outcome = super::send(chart, data, work, game, event, fill)?;
     if needs.clock {
         let is_unchanged = was_settled && outcome == Outcome::Dropped && !needs.asks;
         let mut call = Call::new(chart, data, work, game);
@@ -83,7 +83,8 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
         return shared_eventful_tick(chart, data, work, game, (start, end));
     }
     B::set_phase(call.data, Phase::Busy);
-    if phase == Phase::Stale {
+    let is_updated = phase == Phase::Stale && chart.update_if_idle(dt, call.data, call.work, call.game);
+    if phase == Phase::Stale && !is_updated {
         if call.poll().is_step() {
             return tick_after_step(chart, data, work, game, (start, end));
         }
@@ -93,7 +94,9 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
         }
     }
     B::clock(work).into_iter().for_each(|clock| clock.now = end);
-    chart.run(Entry::Update, dt, data, work, game);
+    if !is_updated {
+        chart.run(Entry::Update, dt, data, work, game);
+    }
     B::set_phase(data, Phase::Running);
     Ok(())
 }

@@ -18,7 +18,6 @@ const RECORDED_FROM_STEP: u32 = MOST_STEPS / 2;
 /// Its methods are all inlined, so it never exists in memory. What is not inlined takes the parts as arguments.
 pub(crate) struct Call<'a, B: Execute<G>, G: ?Sized> {
     pub chart: &'a B,
-    /// The chart's own, or constants that are known to equal them.
     pub needs: &'a Needs,
     pub data: &'a mut B::Data,
     pub work: &'a mut B::Work,

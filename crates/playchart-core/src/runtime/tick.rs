@@ -17,10 +17,17 @@ impl<B: Execute<G>, G: ?Sized> Call<'_, B, G> {
     #[inline(always)]
     fn set_speeds(&mut self) {
         self.run(Entry::Pace, 0);
-        let (chart, now) = (self.chart, now::<B>(self.work));
-        if let Some(mut held) = self.held().filter(|(held, _)| held.len() > 0).map(|(held, _)| core::mem::take(held)) {
-            held.retime(|event, until| Self::buffer_deadline(chart, self.data, now, event, until));
-            self.held().into_iter().for_each(|(place, _)| core::mem::swap(place, &mut held));
+        if self.held().is_some_and(|(held, _)| held.len() > 0) {
+            Self::retime_buffers(self.chart, self.data, self.work);
+        }
+    }
+
+    #[inline(never)]
+    fn retime_buffers(chart: &B, data: &mut B::Data, work: &mut B::Work) {
+        let now = now::<B>(work);
+        if let Some(mut held) = chart.held(data, work).map(|(held, _)| core::mem::take(held)) {
+            held.retime(|event, until| Self::buffer_deadline(chart, data, now, event, until));
+            chart.held(data, work).into_iter().for_each(|(place, _)| core::mem::swap(place, &mut held));
         }
     }
 
@@ -154,13 +161,13 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
     shared_eventful_tick(chart, data, work, game, span)
 }
 
-/// How far [`quick_tick`] came.
-pub(crate) enum Progress {
-    /// [`tick`] has still to be called.
-    NotBegun,
-    /// Its first poll took a step, so [`tick_after_step`] has to be called.
-    Stepped,
-    Done(Result<(), Fault>),
+/// What is left of a tick that [`quick_tick`] has given up on.
+#[derive(Clone, Copy)]
+pub(crate) enum Rest {
+    /// All of [`tick`].
+    Whole,
+    /// [`tick_after_step`], since its first poll took a step.
+    AfterStep,
 }
 
 /// The usual tick of a busy agent, which has only updates to run. The agent is settled, or else has a changed input.
@@ -172,24 +179,24 @@ pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
     game: &mut G,
     dt: u64,
     is_settled: bool,
-) -> Progress {
+) -> Result<Result<(), Fault>, Rest> {
     let (start, end) = span(chart, work, dt);
     let mut call = Call::new(chart, data, work, game);
     if !is_settled {
         // The deadline comes before the poll, so that its branch on the state can lead straight to that state's update.
         if !call.settles_by_one_poll() || call.next_deadline() <= end {
-            return Progress::NotBegun;
+            return Err(Rest::Whole);
         }
         if call.poll().is_step() {
-            return Progress::Stepped;
+            return Err(Rest::AfterStep);
         }
         B::set_phase(call.data, Phase::Running);
         if !call.needs.delays && !call.needs.wakes {
             B::clock(call.work).into_iter().for_each(|clock| clock.now = end);
-            return Progress::Done(call.end_tick(end - start, false));
+            return Ok(call.end_tick(end - start, false));
         }
     }
-    call.tick_settled((start, end), false).map_or(Progress::NotBegun, Progress::Done)
+    call.tick_settled((start, end), false).ok_or(Rest::Whole)
 }
 
 /// The rest of a tick whose first poll has taken a step. The chart must have no `pace`.

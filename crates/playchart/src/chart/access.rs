@@ -1,8 +1,7 @@
 //! Reads and writes a loaded machine or an agent by the game's ids.
 
 use playchart_core::interface::{AnyInput, IdMap, Origin, Refusal};
-use playchart_core::interpreter::{Bound, Rows};
-use playchart_core::outline::SlotId;
+use playchart_core::interpreter::{Bound, InputPlace, Rows};
 use playchart_core::runtime;
 use playchart_core::source::{Source, Stored, Values};
 
@@ -23,7 +22,7 @@ impl Chart {
 
     #[doc(hidden)]
     pub fn read_input(&self, machine: Stored<'_>, input: InputId) -> Option<Value<'static>> {
-        self.ids().input(input).map(|input| Value::from_word(input.ty, self.image().read(machine, input.slot)))
+        self.version.input(input).map(|input| Value::from_word(input.ty, self.image().read(machine, input.slot)))
     }
 
     /// `moment` is the machine's status and clock.
@@ -33,16 +32,16 @@ impl Chart {
         runtime::read_tag(self.outline(), &|slot| self.image().read(machine, slot), moment, own)
     }
 
-    /// An input's slot and the word to put there, if the value fits it.
+    /// An input's place and the word to put there, if the value fits it.
     #[inline(always)]
-    pub(crate) fn check_input<Slots>(&self, input: impl AnyInput<Slots>) -> Result<(SlotId, u64), Refusal> {
-        let fitted = self.ids().input(input.input_id()).and_then(|known| Some((known.slot, input.word(known.ty)?)));
+    pub(crate) fn check_input<Slots>(&self, input: impl AnyInput<Slots>) -> Result<(&InputPlace, u64), Refusal> {
+        let fitted = self.version.input(input.input_id()).and_then(|place| Some((place, input.word(place.ty)?)));
         fitted.ok_or_else(|| self.wrong_input(input.input_id()))
     }
 
     #[cold]
     fn wrong_input(&self, input: InputId) -> Refusal {
-        let declared = self.ids().input(input).map(|input| &self.outline().inputs[input.own.index()]);
+        let declared = self.ids().input(input).map(|own| &self.outline().inputs[own.index()]);
         let declared = declared.map(|input| format!("{}: {}", input.name, input.ty));
         Refusal::wrong_values(self.outline(), "input", declared.as_ref().map(|it| it as _))
     }
@@ -62,7 +61,7 @@ impl IdMap for Chart {
 
     #[inline]
     fn own_input(&self, input: InputId) -> Option<InputId> {
-        self.ids().input(input).map(|input| input.own)
+        self.ids().input(input)
     }
 
     #[inline]
@@ -84,8 +83,8 @@ impl<M, Slots> Origin<Bound<M>, Slots> for Chart {
 
     #[inline(always)]
     fn write_at(&self, rows: &mut Rows, row: usize, input: impl AnyInput<Slots>) -> Result<bool, Refusal> {
-        let (slot, word) = self.check_input(input)?;
-        Ok(self.image().set_input_at(rows, row, slot, word))
+        let (place, word) = self.check_input(input)?;
+        Ok(place.set_in_row(rows, row, word))
     }
 }
 
@@ -101,7 +100,7 @@ impl Values for Chart {
     }
 
     fn input(&self, machine: Stored<'_>, input: InputId) -> Option<u64> {
-        self.ids().input(input).map(|input| self.image().read(machine, input.slot))
+        self.version.input(input).map(|input| self.image().read(machine, input.slot))
     }
 
     fn tag(&self, machine: Stored<'_>, moment: (Status, u64), tag: TagId) -> Option<u64> {

@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use playchart_core::interpreter::{Bound, Image};
+use playchart_core::interpreter::{Bound, Image, InputPlace, PlainEvent};
 
 use crate::follow::lock;
 use crate::ids::Ids;
 use crate::live::RemapCache;
-use crate::{Error, EventId, Host};
+use crate::{Error, EventId, Host, InputId};
 
 /// One text of a chart, compiled.
 pub(crate) struct ChartVersion {
     pub bound: Bound,
     pub ids: Arc<Ids>,
-    /// By the game's id, whether an event can take the short way through `send`. There the id must be the chart's own
-    /// too, so that nothing waits for this table.
-    pub plain: Box<[bool]>,
+    /// By the game's id, the events that can take the short way through `send`.
+    pub plain_events: Box<[Option<PlainEvent>]>,
+    /// By the game's id.
+    inputs: Box<[Option<InputPlace>]>,
     pub remapped: RemapCache,
     /// The outline's strings, once a live machine has read a `str` tag.
     texts: OnceLock<Box<[&'static str]>>,
@@ -24,15 +25,21 @@ pub(crate) struct ChartVersion {
 
 impl ChartVersion {
     pub fn new(bound: Bound, ids: Arc<Ids>) -> Arc<Self> {
-        let is_plain =
-            |own: &EventId| bound.is_plain(*own) && !bound.image.outline.event_details[own.index()].is_private;
-        let plain = (0..).zip(ids.events()).map(|(id, own)| own.filter(is_plain) == Some(EventId(id))).collect();
-        Arc::new(Self { bound, ids, plain, remapped: RemapCache::default(), texts: OnceLock::new() })
+        let is_public = |own: &EventId| !bound.image.outline.event_details[own.index()].is_private;
+        let mut by_own_id = bound.plain_events();
+        let plain_events = ids.events().map(|own| by_own_id[own.filter(is_public)?.index()].take()).collect();
+        let inputs = ids.inputs().map(|own| Some(bound.image.input_place(own?))).collect();
+        Arc::new(Self { bound, ids, plain_events, inputs, remapped: RemapCache::default(), texts: OnceLock::new() })
     }
 
     pub fn first(image: Image) -> Arc<Self> {
         let ids = Arc::new(Ids::new(&image.outline));
         Self::new(Bound::new(Arc::new(image)), ids)
+    }
+
+    #[inline(always)]
+    pub fn input(&self, id: InputId) -> Option<&InputPlace> {
+        self.inputs.get(id.index())?.as_ref()
     }
 
     pub fn to_host<H: Host + ?Sized>(self: &Arc<Self>, host: &H) -> Result<Arc<Self>, Error> {

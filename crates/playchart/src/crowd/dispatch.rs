@@ -94,9 +94,11 @@ impl<M: Member> Crowd<M> {
         items: impl IntoIterator<Item = (Agent, T)>,
         input: impl Fn(T) -> I,
     ) -> Result<(), Fault> {
-        self.storage.change_all(items, |storage, agent, item| {
-            Self::write_in(storage, (&self.origin, &mut self.refusal), agent, input(item))
-        })
+        self.storage.change_all(
+            items,
+            #[inline(always)]
+            |storage, agent, item| Self::write_in(storage, (&self.origin, &mut self.refusal), agent, input(item)),
+        )
     }
 
     #[inline]
@@ -105,9 +107,13 @@ impl<M: Member> Crowd<M> {
         values: &[T],
         input: impl Fn(T) -> I,
     ) -> Result<(), Fault> {
-        self.storage.change_each(values, |column, row, value| {
-            self.origin.write_at(column, row, input(value)).map_err(|refusal| refusal.keep_in(&mut self.refusal))
-        })
+        self.storage.change_each(
+            values,
+            #[inline(always)]
+            |column, row, value| {
+                self.origin.write_at(column, row, input(value)).map_err(|refusal| refusal.keep_in(&mut self.refusal))
+            },
+        )
     }
 
     #[inline(always)]
@@ -117,7 +123,11 @@ impl<M: Member> Crowd<M> {
         agent: Agent,
         input: impl AnyInput<M::Slots>,
     ) -> Result<(), Fault> {
-        storage.change(agent, |_, column, row| origin.write_at(column, row, input).map_err(|it| it.keep_in(refusal)))
+        storage.change(
+            agent,
+            #[inline(always)]
+            |_, column, row| origin.write_at(column, row, input).map_err(|it| it.keep_in(refusal)),
+        )
     }
 
     pub(crate) fn take_edit<G: CrowdGame + ?Sized>(&mut self, game: &mut G) -> Result<Option<Migration>, Error>

@@ -21,7 +21,7 @@ pub(super) fn check_edit(compiled: &Outline, edited: &Outline, ids: &Ids) -> Res
         (name, found) => causes.lost(what, format_args!("{name}: {}", before.ty), found.is_some()),
     };
     for (id, input) in (0..).zip(compiled.inputs.iter()) {
-        value("input", input, ids.input(InputId(id)).map(|now| &edited.inputs[now.own.index()]));
+        value("input", input, ids.input(InputId(id)).map(|now| &edited.inputs[now.index()]));
     }
     // The variables of a state that is gone are simply never there.
     let is_read = |var: &ValueInfo| !var.is_private && (var.state == StateId::CHART || ids.state(var.state).is_some());

@@ -1,4 +1,4 @@
-//! Grows the trees by following every way through an entry's bytecode, within a budget that grows with the chart.
+//! Grows the trees by following every path through an entry's bytecode, within a budget that grows with the chart.
 
 use alloc::collections::BTreeMap;
 use alloc::vec;
@@ -8,7 +8,7 @@ use core::ops::Range;
 use super::path::{Assumption, Path, Stop};
 use super::{Action, ENTRIES, End, FIRST_BYTECODE, FIRST_END, FIRST_TEST, MOST_VALUES};
 use super::{NodeId, RangeTest, Switch, Test, Trees};
-use crate::interpreter::code::{Address, Code, ELAPSED, FRAME_HEADER, Instruction, NOW, Register, Run};
+use crate::interpreter::code::{Address, Code, ELAPSED, FRAME_HEADER, Instruction, NOW, Register, Run, ZERO};
 use crate::ops::Op;
 use crate::outline::{Outline, StateId};
 use crate::plan::ARGUMENT;
@@ -18,7 +18,7 @@ use crate::value::Type;
 /// All trees together may follow this many instructions, and so many more for each that the chart has.
 const BASE_BUDGET: usize = 100_000;
 const BUDGET_FOR_AN_INSTRUCTION: usize = 6;
-/// The ways through one tree share this much, since each fork copies the code after it.
+/// The paths through one tree share this much, since each fork copies the code after it.
 const FUEL_FOR_A_TREE: usize = 20_000;
 /// Each state of a region gets at least this, and needs twice as much to be split by another region.
 const FUEL_FOR_A_STATE: usize = 300;
@@ -109,12 +109,13 @@ impl Builder<'_> {
         {
             return Some(self.split(path, from, leaves, fuel));
         }
-        let ((test, jumps_if), mut jump) = (RangeTest::of(jump)?, jump);
+        let (((first, second), jumps_if), mut jump) = (RangeTest::of(jump)?, jump);
         let (mut stays, mut jumps) = (path.clone(), path.clone());
         (stays.next, jumps.next) = (path.next + 1, *target(&mut jump)?);
         let (stays, jumps) = (with_half(fuel, |fuel| self.node(stays, fuel)), self.node(jumps, fuel));
         let (inside, outside) = if jumps_if { (jumps, stays) } else { (stays, jumps) };
-        Some(if inside == outside { inside } else { FIRST_TEST + add(&mut self.tests, Test { test, inside, outside }) })
+        let test = |inside, test| FIRST_TEST + add(&mut self.tests, Test { test, inside, outside });
+        Some(if inside == outside { inside } else { second.into_iter().chain([first]).fold(inside, test) })
     }
 
     /// Follows a path for each leaf of a region. Leaves that go the same way share a node.
@@ -200,11 +201,10 @@ impl Builder<'_> {
         let (mut types, mut words) = ([Type::Bool; MOST_VALUES], [0; MOST_VALUES]);
         types.get_mut(..given.len())?.copy_from_slice(self.outline.functions[function.index()].params());
         words[..given.len()].copy_from_slice(given);
-        let (register, mask) = register.map_or((0, 0), |register| (register, u64::MAX));
-        Some(Action { id: 0, function, len: given.len() as u8, register, mask, adds: addend.is_some(), types, words })
+        Some(Action { id: 0, function, len: given.len() as u8, register: register.unwrap_or(ZERO), types, words })
     }
 
-    /// Writes the residue of a path that has stopped, and the rest of its ways, as bytecode.
+    /// Writes the residue of a path that has stopped, and the paths that go on from it, as bytecode.
     fn bytecode(&mut self, mut path: Path, stop: Stop, fuel: &mut usize) -> Address {
         let start = self.code.instructions.len() as Address;
         let mut fork = None;
@@ -246,7 +246,7 @@ fn add<T>(nodes: &mut Vec<T>, node: T) -> NodeId {
     nodes.len() as NodeId - 1
 }
 
-/// Where a jump with two ways goes.
+/// Where a jump with two outcomes goes.
 fn target(jump: &mut Instruction) -> Option<&mut Address> {
     match jump {
         Instruction::Branch { to, .. } | Instruction::Compare { to, .. } | Instruction::CompareWord { to, .. } => {
@@ -256,7 +256,7 @@ fn target(jump: &mut Instruction) -> Option<&mut Address> {
     }
 }
 
-/// The way that does not jump is mostly one rule, and the other has all the later rules. So that gets what is left.
+/// The path that does not jump is mostly one rule, and the other has all the later rules. So that gets what is left.
 fn with_half<T>(fuel: &mut usize, follow: impl FnOnce(&mut usize) -> T) -> T {
     *fuel = fuel.saturating_sub(FUEL_FOR_A_FORK);
     let mut half = *fuel / 2;

@@ -5,9 +5,11 @@
 //! come from the bytecode alone, so they reach every state of a large chart, and repeat no rule of the language.
 
 mod build;
+mod events;
 mod likely;
 mod path;
 mod range_test;
+mod ticks;
 mod traced;
 
 use alloc::boxed::Box;
@@ -20,8 +22,9 @@ use crate::ops::int_add;
 use crate::outline::FunctionId;
 use crate::runtime::Entry;
 use crate::value::{Type, Word};
-use likely::LikelyWays;
+pub use events::{PlainEvent, Reaction};
 use range_test::RangeTest;
+use ticks::TickTable;
 pub(super) use traced::TracedShortcuts;
 
 /// The entries that have a tree, besides [`Entry::Choose`], which has one for each event.
@@ -30,7 +33,7 @@ const ENTRIES: [Entry; 5] = [Entry::Poll, Entry::Update, Entry::Deadline, Entry:
 const MOST_VALUES: usize = 2;
 
 /// An index, plus the first id of its kind of node. So a bounds check also tests the kind, and no jump table is needed.
-type NodeId = u32;
+pub(super) type NodeId = u32;
 const FIRST_TEST: NodeId = 1 << 30;
 const FIRST_END: NodeId = 2 << 30;
 /// The index is an address.
@@ -67,11 +70,8 @@ struct Action {
     id: u32,
     function: FunctionId,
     len: u8,
-    /// The first value is the constant, plus the bits of this register that the mask keeps.
+    /// The first value is this register plus the first word. One of them is zero, unless they are `int`s.
     register: Register,
-    mask: u64,
-    /// Whether that is a sum of `int`s, which saturates.
-    adds: bool,
     types: [Type; MOST_VALUES],
     words: [u64; MOST_VALUES],
 }
@@ -88,7 +88,7 @@ pub(super) struct Trees {
 #[derive(Clone, Debug)]
 pub(super) struct Shortcuts {
     trees: Trees,
-    pub likely: LikelyWays,
+    pub ticks: TickTable,
 }
 
 /// The tree for an entry and its argument, if that entry has any.
@@ -101,26 +101,28 @@ pub(super) fn root(entry: Entry, argument: u64) -> Option<usize> {
 }
 
 impl Shortcuts {
-    /// Without all the `host_ids`, they are never taken.
-    pub fn new(image: &Image, host_ids: &[u32]) -> Self {
+    /// `host_ids` is `None` for a chart that cannot run yet.
+    pub fn new(image: &Image, host_ids: Option<&[u32]>) -> Self {
         let mut trees = image.trees.clone();
-        if host_ids.len() < image.outline.functions.len() {
-            return Self { trees, likely: LikelyWays::default() };
-        }
+        let Some(host_ids) = host_ids else { return Self { trees, ticks: TickTable::default() } };
         let bind = |action: &Action| Action { id: host_ids[action.function.index()], ..*action };
         trees.ends =
             trees.ends.iter().map(|end| End { actions: end.actions.iter().map(bind).collect(), ..*end }).collect();
-        Self { likely: LikelyWays::new(&trees, &image.outline, image.base as Register), trees }
+        Self { ticks: TickTable::new(&trees, image), trees }
     }
 
-    /// Walks a tree to its end, or else to the address at which the bytecode goes on.
+    /// Walks from a node to an end, or else to the address at which the bytecode goes on.
     #[inline(always)]
-    pub fn end(&self, root: usize, registers: &[u64], now: u64) -> Result<&End, Address> {
+    pub fn end(&self, mut id: NodeId, registers: &[u64], now: u64) -> Result<&End, Address> {
         let Trees { switches, tests, ends } = &self.trees;
-        let mut id = switches[root].child(registers);
         loop {
             while let Some(Test { test, inside, outside }) = tests.get(id.wrapping_sub(FIRST_TEST) as usize) {
-                id = if test.holds(registers, now) { *inside } else { *outside };
+                id = *outside;
+                if test.holds(registers, now) {
+                    // This keeps it a branch, which the processor can guess. Else each node waits for the test before.
+                    core::hint::cold_path();
+                    id = *inside;
+                }
             }
             match switches.get(id as usize) {
                 Some(switch) => id = switch.child(registers),
@@ -153,26 +155,36 @@ impl End {
         if let Some((register, word)) = self.store {
             registers[register as usize] = word.into();
         }
-        self.act::<H, false>(image, registers, host)
-    }
-
-    #[inline(always)]
-    fn act<H: Host + ?Sized, const IS_CONSTANT: bool>(&self, image: &Image, registers: &[u64], host: &mut H) -> u64 {
-        for action in &*self.actions {
-            action.run::<H, IS_CONSTANT>(image, registers, host);
-        }
+        Action::run_all::<H, false>(&self.actions, image, registers, host);
         self.result
     }
 }
 
 impl Action {
+    /// With `IS_CONSTANT` it is less code, but no action may read a register.
+    #[inline(always)]
+    fn run_all<H: Host + ?Sized, const IS_CONSTANT: bool>(
+        all: &[Self],
+        image: &Image,
+        registers: &[u64],
+        host: &mut H,
+    ) {
+        for action in all {
+            action.run::<H, IS_CONSTANT>(image, registers, host);
+        }
+    }
+
     #[inline(always)]
     fn run<H: Host + ?Sized, const IS_CONSTANT: bool>(&self, image: &Image, registers: &[u64], host: &mut H) {
         let mut first = self.words[0];
         if !IS_CONSTANT {
-            let word = registers[self.register as usize] & self.mask;
-            let sum = int_add(Word::from_word(word), Word::from_word(first)).to_word();
-            first = core::hint::select_unpredictable(self.adds, sum, word | first);
+            let word = registers[self.register as usize];
+            let (a, b) = (i32::from_word(word), i32::from_word(first));
+            let sum = a.checked_add(b).unwrap_or_else(|| {
+                core::hint::cold_path();
+                int_add(a, b)
+            });
+            first = (word | first) >> 32 << 32 | sum.to_word();
         }
         let (words, len) = ([first, self.words[1]], usize::from(self.len).min(MOST_VALUES));
         host.act(Call { id: self.id, function: self.function, types: &self.types[..len], words: &words[..len], image });

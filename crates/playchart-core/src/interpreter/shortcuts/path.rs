@@ -1,4 +1,4 @@
-//! Partial evaluation of one way through the bytecode.
+//! Partial evaluation of one path through the bytecode.
 //!
 //! It runs what the known registers decide, calls included, and collects the other instructions. A store of a known
 //! word is put off until something needs it, so most are never made.

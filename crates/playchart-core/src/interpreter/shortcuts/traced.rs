@@ -6,10 +6,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::path::{Path, Stop};
-use crate::interpreter::code::{FRAME_HEADER, Instruction, Register};
+use crate::interpreter::code::{FRAME_HEADER, Instruction};
 use crate::interpreter::execute::call;
 use crate::interpreter::{Bound, Glimpse, Host, Image};
-use crate::outline::StateId;
 use crate::plan::ARGUMENT;
 use crate::runtime::Entry;
 
@@ -39,13 +38,12 @@ impl TracedShortcuts {
     ) -> Option<u64> {
         let image = &*chart.image;
         let (outline, events) = (&image.outline, image.outline.events.len());
-        let register = image.base + outline.state(StateId::CHART).cell.index();
-        let (leaf, cells) = (registers[register], outline.states.len() * events);
+        let (leaf, cells) = (registers[image.chart_cell() as usize], outline.states.len() * events);
         if self.0.is_empty() && cells <= MOST_CELLS {
             self.0.resize(cells, None);
         }
         let cell = self.0.get_mut(leaf as usize * events + event as usize)?;
-        let shortcut = cell.get_or_insert_with(|| trace(image, register as Register, leaf, event)).as_ref()?;
+        let shortcut = cell.get_or_insert_with(|| trace(image, leaf, event)).as_ref()?;
         for step in &shortcut.steps {
             if let Instruction::Load { to, word } = *step {
                 registers[to as usize] = word;
@@ -61,11 +59,11 @@ impl TracedShortcuts {
 
 /// Gives up at anything that the leaf and the event do not decide.
 #[cold]
-fn trace(image: &Image, cell: Register, leaf: u64, event: u64) -> Option<Shortcut> {
+fn trace(image: &Image, leaf: u64, event: u64) -> Option<Shortcut> {
     let routine = image.code.observed[Entry::Choose as usize]?;
     let mut path = Path::new(routine, image.slot_registers());
     path.signals_states = true;
-    path.know(cell, leaf);
+    path.know(image.chart_cell(), leaf);
     path.know(routine.frame + FRAME_HEADER + ARGUMENT, event);
     let Stop::End(Instruction::ReturnWord { word, .. }) = path.run(&image.code, &mut [], &mut { MOST_INSTRUCTIONS })
     else {
