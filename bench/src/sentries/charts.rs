@@ -1,4 +1,4 @@
-//! The sentries as lone machines and as crowds.
+//! The sentries as single machines and as crowds.
 
 use std::hint::black_box;
 
@@ -10,7 +10,7 @@ use crate::benchmark::Implementation;
 playchart::chart!("charts/sentry.chart");
 const TEXT: &str = include_str!("../../charts/sentry.chart");
 
-/// The game of a crowd. That of a lone machine is its `Body`.
+/// The game of a crowd. That of a single machine is its `Body`.
 struct Camp<'a> {
     bodies: &'a mut [Body],
     current: usize,

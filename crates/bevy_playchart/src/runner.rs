@@ -79,7 +79,7 @@ impl<K: ChartKind> Context<'_, '_, K> {
         });
     }
 
-    /// The seed of a new lone machine will not do. Systems make machines in parallel, so in no fixed order, and a
+    /// The seed of a new single machine will not do. Systems make machines in parallel, so in no fixed order, and a
     /// rollback makes them again.
     #[cfg_attr(not(feature = "ggrs"), expect(unused_variables, reason = "only rollback needs the entity"))]
     fn new_seed(&self, entity: Entity, chart_name: &str) -> u64 {

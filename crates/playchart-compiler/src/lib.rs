@@ -91,7 +91,10 @@ pub fn compile(origin: Origin<'_>) -> Result<Image, Report> {
 pub fn assemble(model: &Model) -> Image {
     /// The specializer could not afford to look at more statements.
     const MOST_KEPT: usize = 50_000;
-    let (mut plan, assembler) = lower::lower_and_assemble(model, MOST_KEPT);
+    /// In a chart with more states and rules, those would be too small a part to matter. The shortcuts reach all of it.
+    const MOST_SPECIALIZED: usize = 8000;
+    let kept = if model.states.len() + model.rules.len() <= MOST_SPECIALIZED { MOST_KEPT } else { 0 };
+    let (mut plan, assembler) = lower::lower_and_assemble(model, kept);
     let bare = specialize(&mut plan, Signals::Removed);
     let mut image = Image::new(plan, assembler, &bare);
     if cfg!(feature = "sources") {

@@ -10,7 +10,7 @@ use crate::value::Word;
 /// The slots of one interpreted machine.
 #[derive(Clone, Copy)]
 pub enum Stored<'a> {
-    /// A lone one's registers.
+    /// A single one's registers.
     Registers(&'a [u64]),
     /// A row of a crowd.
     Row(&'a [u8]),

@@ -27,8 +27,9 @@ pub(crate) enum Space {
 struct Key {
     /// The game's id for a variable's state; zero for anything else.
     state: u32,
-    /// Every name that it has had, the latest last.
-    names: Vec<String>,
+    name: Box<str>,
+    /// The other names that it has had, the latest last.
+    earlier_names: Vec<Box<str>>,
 }
 
 /// What each of the game's ids in one space stands for.
@@ -52,19 +53,22 @@ impl Table {
         let things: Vec<_> = things.collect();
         let (mut keys, mut own, mut game) = (self.keys.clone(), Vec::new(), vec![None; things.len()]);
         for (id, key) in (0..).zip(&mut keys) {
-            let found = key.names.iter().rev().find_map(|name| find(key.state, name));
+            let found =
+                [&key.name].into_iter().chain(key.earlier_names.iter().rev()).find_map(|name| find(key.state, name));
             own.push(found);
             if let Some(found) = found {
                 let name = things[found as usize].1;
                 game[found as usize].get_or_insert(id);
-                key.names.retain(|earlier| earlier != name);
-                key.names.push(name.into());
+                if *key.name != *name {
+                    key.earlier_names.retain(|earlier| **earlier != *name);
+                    key.earlier_names.push(std::mem::replace(&mut key.name, name.into()));
+                }
             }
         }
         let game = (0..).zip(game).zip(things).map(|((id, game), (state, name))| {
             game.unwrap_or_else(|| {
                 own.push(Some(id));
-                keys.push(Key { state, names: vec![name.into()] });
+                keys.push(Key { state, name: name.into(), earlier_names: Vec::new() });
                 keys.len() as u32 - 1
             })
         });

@@ -200,7 +200,7 @@ fn any_number_of_threads_gives_the_result_of_one() {
 }
 
 #[test]
-fn a_run_of_busy_agents_behaves_as_lone_machines_do() {
+fn a_run_of_busy_agents_behaves_as_single_machines_do() {
     let (mut crowd, agents, mut marks) = swarm(200);
     let (mut machines, mut expected) = (vec![bee::Machine::new(); 200], vec![0; 200]);
     for (seed, (&agent, machine)) in (0..).zip(agents.iter().zip(&mut machines)) {
@@ -280,7 +280,7 @@ fn a_tick_goes_by_ascending_index_through_runs_and_scattered_agents() {
 }
 
 #[test]
-fn an_agent_displays_as_a_lone_machine_does() {
+fn an_agent_displays_as_a_single_machine_does() {
     playchart::chart! {
         chart Moth {
             event Light;

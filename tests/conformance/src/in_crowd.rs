@@ -10,19 +10,19 @@ use playchart_script::transcript::{Answers, ScriptHost, Subject};
 
 use crate::{AnyResult, Compiled, Drivable};
 
-/// The only agent of a crowd. `Lone` is the subject that it must behave as: a [`Machine`], or a [`Compiled`] one.
+/// The only agent of a crowd. `Single` is the subject that it must behave as: a [`Machine`], or a [`Compiled`] one.
 #[derive(Debug)]
-pub struct InCrowd<M: Member, Lone> {
+pub struct InCrowd<M: Member, Single> {
     crowd: Crowd<M>,
     agent: Agent,
-    lone: std::marker::PhantomData<Lone>,
+    single: std::marker::PhantomData<Single>,
 }
 
-impl<M: Member, Lone> InCrowd<M, Lone> {
+impl<M: Member, Single> InCrowd<M, Single> {
     fn spawn(mut crowd: Crowd<M>) -> Self {
         let agent = crowd.spawn();
         crowd.seed(agent, 0).unwrap();
-        Self { crowd, agent, lone: std::marker::PhantomData }
+        Self { crowd, agent, single: std::marker::PhantomData }
     }
 }
 

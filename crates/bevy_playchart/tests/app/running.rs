@@ -140,7 +140,7 @@ fn systems_are_ordered_around_the_sets() {
 }
 
 #[test]
-fn it_plays_as_a_lone_machine_does() {
+fn it_plays_as_a_single_machine_does() {
     struct Bare;
     impl sentry::Game for Bare {
         fn say(&mut self, _: &str) {}
@@ -149,7 +149,7 @@ fn it_plays_as_a_lone_machine_does() {
         }
     }
     for is_observed in [false, true] {
-        let (mut app, mut lone) = (app_with(plugin()), Sentry::new());
+        let (mut app, mut single) = (app_with(plugin()), Sentry::new());
         is_observed.then(|| app.log_events::<Sentry>());
         let (ann, mut rng) = (app.spawn_sentry("ann"), 1_u32);
         for frame in 0..400 {
@@ -159,30 +159,30 @@ fn it_plays_as_a_lone_machine_does() {
                 match roll {
                     0 => {
                         chart.stop();
-                        lone.stop(&mut Bare).unwrap();
+                        single.stop(&mut Bare).unwrap();
                     }
                     1..=3 => {
                         chart.start();
-                        lone.start(&mut Bare).unwrap();
+                        single.start(&mut Bare).unwrap();
                     }
                     4 => {
                         chart.goto(State::Cooling);
-                        lone.goto(State::Cooling, &mut Bare).unwrap();
+                        single.goto(State::Cooling, &mut Bare).unwrap();
                     }
                     5..=9 => {
                         chart.set(Input::Sees(roll > 7));
-                        lone.set(Input::Sees(roll > 7));
+                        single.set(Input::Sees(roll > 7));
                     }
                     _ => {
                         let event = [Event::Stun, Event::Hit(3), Event::Kill][roll as usize / 2 - 5];
                         chart.send(event);
-                        lone.send(event, &mut Bare).unwrap();
+                        single.send(event, &mut Bare).unwrap();
                     }
                 }
             }
             app.update();
-            lone.tick(FRAME, &mut Bare).unwrap();
-            assert_eq!(app.sentry(ann).checksum(), lone.checksum(), "in frame {frame}");
+            single.tick(FRAME, &mut Bare).unwrap();
+            assert_eq!(app.sentry(ann).checksum(), single.checksum(), "in frame {frame}");
         }
     }
 }

@@ -84,7 +84,9 @@ impl<'a> Checker<'a> {
             Item::Hook(kind, block, _) => {
                 let block =
                     self.block(block, &scope.at(if *kind == HookKind::Update { Site::Update } else { Site::StepHook }));
-                self.model.states[at].hooks[*kind as usize].extend(block);
+                let hook = &mut self.model.states[at].hooks[*kind as usize];
+                hook.reserve_exact(block.len());
+                hook.extend(block);
             }
             Item::Rule(rule) => self.rule(rule, scope),
             _ => {}
@@ -151,7 +153,9 @@ impl<'a> Checker<'a> {
     }
 
     fn block(&mut self, block: &'a [ast::Stmt], scope: &Scope<'a, '_>) -> Vec<Stmt> {
-        block.iter().filter_map(|stmt| self.statement(stmt, scope)).collect()
+        let mut checked = Vec::with_capacity(block.len());
+        checked.extend(block.iter().filter_map(|stmt| self.statement(stmt, scope)));
+        checked
     }
 
     fn statement(&mut self, stmt: &'a ast::Stmt, scope: &Scope<'a, '_>) -> Option<Stmt> {

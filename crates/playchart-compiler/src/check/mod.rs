@@ -78,6 +78,8 @@ pub(crate) fn check(units: &[Option<Unit>], errors: &mut Errors, mentions: &mut 
     (0..checker.copies.len()).for_each(|copy| checker.evaluate_constants(copy));
     checker.declare_values_and_events();
     checker.declare_ranges();
+    let items = checker.bodies.iter().flatten().flat_map(|body| body.items);
+    checker.model.rules.reserve(items.filter(|item| matches!(item, ast::Item::Rule(_))).count());
     (0..checker.model.states.len() as u32).for_each(|state| checker.check_state(StateId(state)));
     checker.resolve_pops();
     checker.model.remarks = checker.remarks();
@@ -201,5 +203,7 @@ fn duplicate(name: &ast::Name, what: &str, first: Span) -> Diagnostic {
 
 /// Checks every item, even after one fails, so that all their errors are reported.
 fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
-    items.collect::<Vec<_>>().into_iter().collect()
+    let (mut checked, mut is_whole) = (Vec::with_capacity(items.size_hint().0), true);
+    checked.extend(items.inspect(|item| is_whole &= item.is_some()).flatten());
+    is_whole.then_some(checked)
 }

@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
         let (text, was) = (full(&state.name), state.was.iter().map(full).collect());
         let sub_chart = state.sub_chart.as_ref().map(|(chart, args)| (self.used_chart(copy, chart), chart, args));
         let kind = self.kind_of(state, sub_chart.and_then(|(unit, ..)| unit));
-        let id = self.add_state(Name { text: text.clone(), span }, kind, parent, was);
+        let id = self.add_state(Name { text, span }, kind, parent, was);
         self.count(span, depth, 0)?;
         self.model.states[parent.index()].children.push(id);
         self.name_state(copy, &state.name, id);
@@ -97,6 +97,7 @@ impl<'a> Checker<'a> {
         }
         match sub_chart {
             Some((Some(unit), chart, args)) => {
+                let text = self.model.state(id).name.text.clone();
                 let names = unit.tree.body.iter().filter(|item| matches!(item, ast::Item::Const(..))).count();
                 self.count(span, depth, unit.bytes.saturating_add(names.saturating_mul(text.len())))?;
                 let inner = self.copies.len();

@@ -8,7 +8,7 @@ use playchart_core::outline::{EventId, RuleId, StateId};
 use playchart_core::plan::{Expr, Label, Local, Place, Stmt};
 use playchart_core::runtime::Verdict;
 
-use super::code::{give, is_set, is_zero, only_if, read, read_local, set_local, state_word};
+use super::code::{give, is_set, is_zero, new_body, only_if, read, read_local, set_local, state_word};
 use super::step::Probe;
 use super::visit::Node;
 use super::{Job, Lowering};
@@ -70,14 +70,14 @@ impl Lowering<'_> {
 
     fn answer(&mut self, node: &Node, candidates: &Candidates, reply: Reply) -> Vec<Stmt> {
         let own = self.rules_of(node.state, &candidates.rules);
-        let (forced, others): (Vec<_>, Vec<_>) = own.iter().partition(|&&rule| self.model.rule(rule).force);
-        let mut body = self.attempt_all(&forced, reply);
+        let mut body = Vec::new();
+        self.attempt_all(own, true, reply, &mut body);
         if node.has_concurrent_insides(self.model) {
             body.extend(self.answer_together(node, candidates, reply));
         } else {
             body.extend(self.for_active_insides(node, |lowering, inner| lowering.answer(inner, candidates, reply)));
         }
-        body.extend(self.attempt_all(&others, reply));
+        self.attempt_all(own, false, reply, &mut body);
         if candidates.deferrers.binary_search(&node.state).is_ok() {
             body.extend(deliver(reply, Expr::word(Verdict::DEFERRED.0)));
         }
@@ -114,19 +114,33 @@ impl Lowering<'_> {
         body
     }
 
-    fn attempt_all(&mut self, rules: &[RuleId], reply: Reply) -> Vec<Stmt> {
+    /// Adds the attempts of the rules that are `force`, or else of the others.
+    fn attempt_all(&mut self, rules: &[RuleId], force: bool, reply: Reply, body: &mut Vec<Stmt>) {
         let model = self.model;
-        let chain = |chain: &[RuleId]| {
+        let chains = rules.chunk_by(|_, &next| model.rule(next).continues);
+        for chain in chains.filter(|chain| model.rule(chain[0]).force == force) {
             let end = self.label();
-            Stmt::Block(end, chain.iter().map(|&rule| self.attempt(rule, end, reply)).collect())
-        };
-        rules.chunk_by(|_, &next| model.rule(next).continues).map(chain).collect()
+            let attempts = match *chain {
+                [only] => self.attempt(only, [end, end], reply),
+                _ => chain
+                    .iter()
+                    .map(|&rule| {
+                        let next = self.label();
+                        Stmt::Block(next, self.attempt(rule, [next, end], reply))
+                    })
+                    .collect(),
+            };
+            body.push(Stmt::Block(end, attempts));
+        }
     }
 
     /// Answers with the rule if it is ready. A true condition ends its `else` chain even if the rule is not possible.
-    fn attempt(&mut self, id: RuleId, chain: Label, reply: Reply) -> Stmt {
-        let (rule, slots, next) = (self.model.rule(id), self.layout.rules[id.index()], self.label());
-        let mut body = Vec::from_iter(slots.spent.map(|spent| only_if(read(spent), skip(Signal::Spent(id), next))));
+    ///
+    /// The labels are those of the blocks that end before the next rule, and after the chain.
+    fn attempt(&mut self, id: RuleId, [next, chain]: [Label; 2], reply: Reply) -> Vec<Stmt> {
+        let (rule, slots) = (self.model.rule(id), self.layout.rules[id.index()]);
+        let mut body = new_body();
+        body.extend(slots.spent.map(|spent| only_if(read(spent), skip(Signal::Spent(id), next))));
         if let Some(deadline) = slots.deadline {
             let is_due = read(deadline).with(Op::Due, self.now(rule.source));
             body.push(only_if(is_due.negated(), skip(Signal::NotDue(id), next)));
@@ -148,10 +162,13 @@ impl Lowering<'_> {
             body.push(Stmt::Choose(id));
             body.extend(deliver(reply, Expr::word(Verdict::CHOSEN.0)));
         } else {
-            body.push(self.call(Job::Take(id)));
+            match self.is_unspecialized && rule.events().len() <= 1 {
+                true => self.take(id, &mut body),
+                false => body.push(self.call(Job::Take(id))),
+            }
             body.extend(deliver(reply, Expr::word(Verdict::taken(id).0)));
         }
-        Stmt::Block(next, body)
+        body
     }
 
     /// For a `pop` or a `pop to`, whether it is not possible.

@@ -3,6 +3,11 @@
 use playchart_core::outline::{SlotId, StateId};
 use playchart_core::plan::{ARGUMENT, Expr, Local, Place, RESULT, Range, Stmt};
 
+/// With room for a usual procedure. Growing it step by step would slow down the loading of a large chart.
+pub(super) fn new_body() -> Vec<Stmt> {
+    Vec::with_capacity(8)
+}
+
 pub(super) fn read(slot: SlotId) -> Expr {
     Expr::Read(Place::Slot(slot))
 }

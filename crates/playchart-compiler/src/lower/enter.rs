@@ -9,7 +9,7 @@ use playchart_core::plan::{ARGUMENT, Expr, Kind, Place, Range, Stmt};
 use playchart_core::{Type, Word};
 
 use super::best::least_score;
-use super::code::{argument, is_zero, only_if, read, set, set_local, state_word};
+use super::code::{argument, is_zero, new_body, only_if, read, set, set_local, state_word};
 use super::route::{AIM_STRIDE, Aim, DEEP, EntryMode, aims_inside, plain};
 use super::{Job, Lowering};
 use crate::model::{self, History, HookKind, Initial, StateKind, Trigger};
@@ -42,7 +42,8 @@ impl Lowering<'_> {
 
     pub(super) fn enter(&mut self, id: StateId) -> Vec<Stmt> {
         let (state, slots) = (self.model.state(id), self.layout.of(id));
-        let mut body = vec![set(slots.cell, state_word(id))];
+        let mut body = new_body();
+        body.push(set(slots.cell, state_word(id)));
         let woke = slots.kept.woke.filter(|_| slots.kept.woke != slots.kept.entered);
         body.extend(slots.kept.entered.into_iter().chain(woke).map(|slot| set(slot, self.now(id))));
         body.extend(self.start_variables(id));

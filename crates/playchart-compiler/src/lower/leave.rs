@@ -5,14 +5,14 @@ use playchart_core::ops::Op;
 use playchart_core::outline::{SlotId, StateId};
 use playchart_core::plan::{Expr, Place, Range, Stmt};
 
-use super::code::{is_zero, read, set, state_word};
+use super::code::{is_zero, new_body, read, set, state_word};
 use super::{Job, Lowering};
 use crate::model::HookKind;
 
 impl Lowering<'_> {
     pub(super) fn exit(&mut self, state: StateId) -> Vec<Stmt> {
-        let mut body = self.for_children(state, Job::Exit, Job::ExitChild);
-        body.reverse();
+        let mut body = new_body();
+        body.extend(self.for_children(state, Job::Exit, Job::ExitChild).into_iter().rev());
         body.extend(self.layout.of(state).stacks.then(|| self.exit_stack(state)).flatten());
         body.extend(self.cancel_running(state));
         body.extend(self.exit_itself(state));

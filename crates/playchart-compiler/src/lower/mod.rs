@@ -40,6 +40,10 @@ use route::{Routes, TransitionPath};
 use step::Probe;
 pub use values::kind_of;
 
+/// A little more than most charts have.
+const INSTRUCTIONS_FOR_A_STATE_OR_RULE: usize = 32;
+const PROCS_FOR_A_STATE: usize = 6;
+
 /// Works a model out into its plan.
 #[cfg(feature = "generate")]
 pub fn lower(model: &Model) -> Plan {
@@ -51,9 +55,10 @@ pub fn lower(model: &Model) -> Plan {
 /// Only the first `most_kept` statements stay in the plan. A large chart's would take ten times the memory of its
 /// bytecode, and each walk through them would miss the cache.
 pub fn lower_and_assemble(model: &Model, most_kept: usize) -> (Plan, Assembler) {
-    let lowering = Lowering::new(model);
+    let lowering = Lowering { is_unspecialized: most_kept == 0, ..Lowering::new(model) };
     let Layout { needs, slots, generator, .. } = &lowering.layout;
-    let mut assembler = Assembler::new(needs, slots.len(), *generator);
+    let instructions = INSTRUCTIONS_FOR_A_STATE_OR_RULE * (model.states.len() + model.rules.len());
+    let mut assembler = Assembler::new(needs, slots.len(), *generator, instructions);
     (lowering.plan(most_kept, |id, proc| assembler.add(id, proc)), assembler)
 }
 
@@ -167,6 +172,8 @@ struct Lowering<'a> {
     routes: Routes,
     /// Whether to write [`Entry::Screen`]. As bytecode it would be slower than the poll that it spares.
     screens: bool,
+    /// No specializer will see the plan. So a rule that is tried in one place is also taken there, with no call.
+    is_unspecialized: bool,
     by_event: Vec<entries::EventUsers>,
     /// By [`Job::key`].
     ids: Vec<Vec<Option<ProcId>>>,
@@ -199,6 +206,7 @@ impl<'a> Lowering<'a> {
             by_event: entries::index_by_event(model, &layout),
             layout,
             screens: false,
+            is_unspecialized: false,
             ids: Vec::new(),
             jobs: Vec::new(),
             shared: Vec::new(),
@@ -214,7 +222,13 @@ impl<'a> Lowering<'a> {
     /// statements there is no `room` are then emptied.
     fn plan(mut self, mut room: usize, mut finished: impl FnMut(ProcId, &Proc)) -> Plan {
         let mut program = Program::default();
-        for entry in entries::IN_ORDER {
+        program.procs.reserve(PROCS_FOR_A_STATE * self.model.states.len() + self.model.rules.len());
+        let mut order = entries::IN_ORDER;
+        if self.is_unspecialized {
+            // It reaches the states in written order, which misses the cache much less than the order of the events.
+            order.sort_by_key(|&entry| entry != Entry::Goto);
+        }
+        for entry in order {
             let root = self.is_needed(entry).then(|| self.id(Job::Entry(entry)));
             program.entries.extend(root.map(|root| (entry, root)));
             let mut pending = Vec::from_iter(root.map(Work::Write));
@@ -233,9 +247,9 @@ impl<'a> Lowering<'a> {
                         program.procs[id as usize] = proc;
                     }
                     Work::Finish { id, is_kept } => {
-                        let moves = program.moves_with_callees(&program.procs[id as usize]);
+                        let stored = program.stored_states_with_callees(&program.procs[id as usize]);
                         let proc = &mut program.procs[id as usize];
-                        proc.moves = moves;
+                        proc.stored_states = stored;
                         finished(id, proc);
                         if !is_kept {
                             proc.empty_out();
@@ -266,7 +280,11 @@ impl<'a> Lowering<'a> {
         match job {
             Job::Entry(entry) => self.entry(entry),
             Job::Choose(event) => self.choose(Some(event)),
-            Job::Take(rule) => self.take(rule),
+            Job::Take(rule) => {
+                let mut body = code::new_body();
+                self.take(rule, &mut body);
+                body
+            }
             Job::Prepare(rule) => self.prepare(rule),
             Job::Block(rule) => self.block(&self.model.rule(rule).block),
             Job::Hook(kind, state) => self.block(&self.model.state(state).hooks[kind as usize]),

@@ -4,6 +4,7 @@
 //! how to enter that. The aims inside a subtree are thus a range, and one switch finds the child on the way.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use playchart_core::outline::{StateId, VarId};
 use playchart_core::plan::Range;
@@ -56,7 +57,7 @@ pub(super) enum PathKind {
 #[derive(Default)]
 pub(super) struct Routes {
     /// For each rule, its move. A `best` has one for each target.
-    pub of_rules: Vec<Vec<Route>>,
+    pub of_rules: Vec<Rc<[Route]>>,
     /// For each state with an `initial` that names states, its aim.
     pub initial: HashMap<StateId, Aim>,
     /// For each state, by ascending aim.
@@ -86,14 +87,14 @@ impl Routes {
         routes.of_rules = model
             .rules
             .iter()
-            .map(|rule| rule.movement.as_ref().map_or(Vec::new(), |it| routes.of(model, it)))
+            .map(|rule| rule.movement.as_ref().map_or_else(Rc::default, |it| routes.of(model, it)))
             .collect();
         routes
     }
 
-    fn of(&mut self, model: &Model, movement: &Move) -> Vec<Route> {
+    fn of(&mut self, model: &Model, movement: &Move) -> Rc<[Route]> {
         let single = |kind, state, aim| Route { path: TransitionPath { kind, state, aim }, branches: Vec::new() };
-        vec![match movement {
+        Rc::new([match movement {
             Move::Best(targets, ..) => {
                 return targets.iter().map(|it| single(PathKind::Go, it.state, self.aim(it))).collect();
             }
@@ -107,7 +108,7 @@ impl Routes {
                 let route = self.fork(model, &targets);
                 reenter.map(|state| single(PathKind::Go, state, route.path.aim)).unwrap_or(route)
             }
-        }]
+        }])
     }
 
     fn aim(&mut self, target: &Target) -> Aim {

@@ -1,5 +1,7 @@
 //! Taking a rule, and finding out beforehand what its move would leave.
 
+use std::rc::Rc;
+
 use playchart_core::observe::Signal;
 use playchart_core::ops::Op;
 use playchart_core::outline::{RuleId, StateId};
@@ -31,8 +33,9 @@ impl Probe {
 }
 
 impl Lowering<'_> {
-    pub(super) fn take(&mut self, id: RuleId) -> Vec<Stmt> {
-        let mut body = self.assume_active(self.model.rule(id).source);
+    /// Adds the code that takes a rule as a whole step.
+    pub(super) fn take(&mut self, id: RuleId, body: &mut Vec<Stmt>) {
+        body.extend(self.assume_active(self.model.rule(id).source));
         body.push(Stmt::Signal(Signal::Taken(id)));
         body.extend(self.model.rule(id).movement.as_ref().and_then(|_| self.begin_step()));
         body.extend(self.for_paths(id, false, &mut Self::pending_updates));
@@ -41,14 +44,13 @@ impl Lowering<'_> {
         body.extend(self.run_block(id));
         body.extend(self.write_arguments(id));
         body.extend(self.for_paths(id, false, &mut Self::arrive_by));
-        body
     }
 
-    fn assume_active(&self, state: StateId) -> Vec<Stmt> {
+    fn assume_active(&self, state: StateId) -> impl Iterator<Item = Stmt> {
         let around = |&state: &StateId| Some(self.model.state(self.layout.of(state).region).parent);
         let known = std::iter::successors(Some(state), around).take_while(|&state| state != StateId::CHART);
         let slots = known.take(MOST_ASSUMED_REGIONS).map(|state| self.layout.of(state));
-        slots.map(|slots| Stmt::Assume(Place::Slot(slots.cell), slots.range)).collect()
+        slots.map(|slots| Stmt::Assume(Place::Slot(slots.cell), slots.range))
     }
 
     pub(super) fn run_block(&mut self, rule: RuleId) -> Vec<Stmt> {
@@ -111,7 +113,7 @@ impl Lowering<'_> {
         reverse: bool,
         each: &mut impl FnMut(&mut Self, TransitionPath) -> Vec<Stmt>,
     ) -> Vec<Stmt> {
-        let routes = self.routes.of_rules[rule.index()].clone();
+        let routes = Rc::clone(&self.routes.of_rules[rule.index()]);
         match self.layout.rules[rule.index()].best {
             Some(best) => self.for_winner(rule, best, |lowering, at| lowering.along(&routes[at], reverse, each)),
             None => routes.first().map_or(Vec::new(), |route| self.along(route, reverse, each)),

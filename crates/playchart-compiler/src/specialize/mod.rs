@@ -71,8 +71,8 @@ pub fn specialize(plan: &mut Plan, signals: Signals) -> Entries {
     entries
 }
 
-fn is_moved(place: Place, moves: u64) -> bool {
-    matches!(place, Place::Slot(slot) if moves & slot.bit() != 0)
+fn is_among(place: Place, slots: u64) -> bool {
+    matches!(place, Place::Slot(slot) if slots & slot.bit() != 0)
 }
 
 /// The call that is being inlined has used up its fuel.
@@ -308,13 +308,13 @@ impl<'a> Specializer<'a> {
             return Ok(None);
         }
         let turn = Proc::new(0, body.to_vec(), &self.plan.slots);
-        let moves = self.plan.program.moves_with_callees(&turn);
+        let stored = self.plan.program.stored_states_with_callees(&turn);
         // Loops unwind stacks, which are nearly always empty, so nothing is inlined in one.
         let saved = (self.fuel.take(), std::mem::take(&mut self.budget));
         let condition = self.fold(condition, frame, &Facts::default())?;
         let body = self.branch(body, frame, Facts::default())?.body;
         (self.fuel, self.budget) = saved;
-        facts.retain(|place| !is_moved(place, moves));
+        facts.retain(|place| !is_among(place, stored));
         facts.assume(&condition, false);
         Ok(Some(Stmt::While(condition, body)))
     }
@@ -330,7 +330,7 @@ impl<'a> Specializer<'a> {
     ) -> Result<(), TooBig> {
         let argument = self.fold(argument, frame, &facts)?;
         let proc = &self.plan.program.procs[callee as usize];
-        let is_long_block = proc.moves == 0 && !proc.returns && proc.size > LONG_BLOCK;
+        let is_long_block = proc.stored_states == 0 && !proc.returns && proc.size > LONG_BLOCK;
         let may_inline = proc.is_whole() && !is_long_block;
         if may_inline && self.fuel.is_some() {
             return self.inline(callee, argument, result, facts, path);
@@ -347,7 +347,7 @@ impl<'a> Specializer<'a> {
             path.body.truncate(len);
         }
         let callee = self.request(callee);
-        facts.retain(|place| !is_moved(place, proc.moves) && Some(place) != result.map(Place::Local));
+        facts.retain(|place| !is_among(place, proc.stored_states) && Some(place) != result.map(Place::Local));
         path.body.push(match result {
             Some(result) => Stmt::Set(Place::Local(result), Expr::Call(callee, Box::new(argument))),
             None => Stmt::Call(callee, argument),

@@ -24,7 +24,8 @@ pub fn tune_small_poll(plan: &mut Plan) -> bool {
     }
     plan.program.entries.retain(|entry| entry.0 != Entry::Screen);
     for id in plan.program.callees_first(&plan.program.entries) {
-        plan.program.procs[id as usize].moves = plan.program.moves_with_callees(&plan.program.procs[id as usize]);
+        plan.program.procs[id as usize].stored_states =
+            plan.program.stored_states_with_callees(&plan.program.procs[id as usize]);
     }
     if let Some(id) = poll
         && let Some((table, screen)) = tabulate(plan, &plan.program.procs[id])

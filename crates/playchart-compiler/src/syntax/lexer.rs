@@ -83,7 +83,7 @@ const FOREIGN_OPERATORS: [(&str, Kind, &str); 13] = [
 /// The tokens of a file, the last of them [`Kind::End`].
 pub(super) fn tokenize(file: u32, text: &str, errors: &mut Errors) -> Vec<Token> {
     let span = |start: usize, len: usize| Span { file, start: start as u32, end: (start + len) as u32 };
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(text.len() / 3);
     let (mut at, mut starts_line) = (0, true);
     while at < text.len() && !errors.is_full() {
         let rest = &text[at..];
@@ -125,8 +125,13 @@ fn scan(rest: &str, mut report: impl FnMut(usize, String, String)) -> (Option<Ki
     if first.is_whitespace() {
         return (None, run(rest, char::is_whitespace));
     }
+    // These begin no longer token.
+    if let ';' | '{' | '}' | '(' | ')' | ',' = first {
+        return (Some(Kind::Mark(first as u8)), 1);
+    }
     if starts_name(first) {
-        return (Some(Kind::Name), run(rest, unicode_ident::is_xid_continue));
+        let ascii = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        return (Some(Kind::Name), ascii + run(&rest[ascii..], unicode_ident::is_xid_continue));
     }
     if first.is_ascii_digit() {
         let whole = run(rest, |next| next.is_ascii_digit());
@@ -215,7 +220,7 @@ fn symbol(bytes: &[u8]) -> Option<(Kind, usize)> {
         [b'<', ..] => (Kind::Operator(Lt), 1),
         [b'>', ..] => (Kind::Operator(Gt), 1),
         [b'=', ..] => (Kind::Assign(None), 1),
-        [mark @ (b'{' | b'}' | b'(' | b')' | b',' | b';' | b':' | b'.' | b'!'), ..] => (Kind::Mark(mark), 1),
+        [mark @ (b':' | b'.' | b'!'), ..] => (Kind::Mark(mark), 1),
         [sign, ..] => (Kind::Operator(arithmetic(sign)?), 1),
         [] => return None,
     })

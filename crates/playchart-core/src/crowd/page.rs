@@ -111,12 +111,12 @@ impl<B: Columns> Page<B> {
     pub(super) fn vacate(&mut self, chart: &B, row: usize) -> bool {
         let generation = chart.generation(&self.machines, row).next();
         chart.renew(&mut self.machines, row, generation);
-        self.retire(chart, row);
+        self.unschedule(chart, row);
         !generation.has_run_out()
     }
 
     /// No tick visits the row from now on.
-    fn retire(&mut self, chart: &B, row: usize) {
+    fn unschedule(&mut self, chart: &B, row: usize) {
         self.awake.remove(row);
         self.backlogs.remove(&row);
         if has_deadlines(chart) {
@@ -136,7 +136,7 @@ impl<B: Columns> Page<B> {
 
     pub(super) fn mark_poisoned(&mut self, chart: &B, worker: &mut B::Worker, row: usize) {
         chart.lend(&mut self.machines, row, worker, |data, _| B::set_phase(data, Phase::Busy));
-        self.retire(chart, row);
+        self.unschedule(chart, row);
     }
 
     /// Poisons the agents that have something to do in a tick which a panic keeps from the whole page.

@@ -52,7 +52,7 @@ impl<B: Columns> CrowdStorage<B> {
         Ok(Save { revision: outline.revision, clock, catalog: catalog_writer.catalog, crowd, records })
     }
 
-    /// One agent, as the save of a lone machine. `None` for a stale handle, or if the agent is poisoned.
+    /// One agent, as the save of a single machine. `None` for a stale handle, or if the agent is poisoned.
     pub fn save_agent(&self, agent: Agent) -> Option<Save> {
         self.status(agent).filter(|&status| status != Status::Poisoned)?;
         let (outline, clock) = (self.chart.outline(), self.clock());
@@ -153,9 +153,9 @@ impl<B: Columns> CrowdStorage<B> {
                 let generation = old.generation(&page.machines, row);
                 if generation.is_occupied() {
                     page.inspect(old, row, now, |agent| catalog_writer.capture(agent, &mut record));
-                    if migrator.must_retire(&record) {
+                    if migrator.needs_teardown(&record) {
                         _ = page.call(&mut visitor, row, now, |old, data, work, game| {
-                            migrator.retire(&record, &mut Call::new(old, data, work, game));
+                            migrator.tear_down(&record, &mut Call::new(old, data, work, game));
                             Ok(())
                         });
                         page.inspect(old, row, now, |agent| catalog_writer.capture(agent, &mut record));

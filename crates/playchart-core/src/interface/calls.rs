@@ -1,4 +1,4 @@
-//! The methods of a lone machine.
+//! The methods of a single machine.
 //!
 //! A game calls them with no import, so each kind of machine has them as its own, and the public traits have them too.
 

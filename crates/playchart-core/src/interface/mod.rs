@@ -1,4 +1,4 @@
-//! The one interface of every lone machine: compiled, loaded, live or watched. It goes by ids.
+//! The one interface of every single machine: compiled, loaded, live or watched. It goes by ids.
 //!
 //! A call that runs the chart is an [`Operation`], which a machine or a crowd carries out without knowing which it is.
 //! The methods that games see are written once, in [`calls!`](crate::__calls), on top of these traits.
@@ -103,7 +103,7 @@ pub fn explain<M: Instance>(machine: &M, fault: Fault) -> Error {
     refusal.filter(|refusal| refusal.fault() == fault).map_or_else(|| chart.explain(work, fault), Refusal::error)
 }
 
-/// Whether a lone machine would react to an event.
+/// Whether a single machine would react to an event.
 ///
 /// # Errors
 /// As for its `can`.

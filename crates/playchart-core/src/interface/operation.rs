@@ -100,7 +100,7 @@ impl Operation for Stop {
     }
 }
 
-/// `tick`, by this many nanoseconds. It is for lone machines: a crowd ticks its agents together.
+/// `tick`, by this many nanoseconds. It is for single machines: a crowd ticks its agents together.
 #[derive(Clone, Copy, Debug)]
 pub struct Tick(pub u64);
 
@@ -109,7 +109,7 @@ impl Operation for Tick {
 
     #[inline(always)]
     fn run<B: Execute<G>, G: ?Sized>(self, (chart, data, work): Target<'_, B>, game: &mut G) -> Done<Self> {
-        runtime::lone::tick(chart, data, work, game, self.0)
+        runtime::single::tick(chart, data, work, game, self.0)
     }
 
     fn record(self, _: &Outline) -> RecordedCall {
@@ -126,7 +126,7 @@ impl Operation for TickAndSleep {
 
     #[inline(always)]
     fn run<B: Execute<G>, G: ?Sized>(self, (chart, data, work): Target<'_, B>, game: &mut G) -> Done<Self> {
-        runtime::lone::tick(chart, data, work, game, self.0)?;
+        runtime::single::tick(chart, data, work, game, self.0)?;
         Ok(Sleep::of(chart, data, work, game))
     }
 
@@ -238,7 +238,7 @@ impl<E: AnyEvent> Operation for SendEvent<E> {
 
     #[inline(always)]
     fn run<B: Execute<G>, G: ?Sized>(self, (chart, data, work): Target<'_, B>, game: &mut G) -> Done<Self> {
-        runtime::lone::send(chart, data, work, game, self.id, self.event.writer(chart.outline(), self.id))
+        runtime::single::send(chart, data, work, game, self.id, self.event.writer(chart.outline(), self.id))
     }
 
     #[inline(always)]

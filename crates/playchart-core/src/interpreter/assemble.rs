@@ -1,13 +1,13 @@
 //! Turns a plan's procedures into bytecode.
 
-use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use super::code::{Address, Code, ELAPSED, EVENT_VALUES, FRAME_HEADER, Instruction, NOW, Register, Routine, Run};
 use crate::ops::Op;
 use crate::outline::SlotId;
-use crate::plan::{ARGUMENT, Expr, Label, Place, Proc, ProcId, Program, RESULT, Range, Stmt};
+use crate::plan::{ARGUMENT, Expr, Place, Proc, ProcId, Program, RESULT, Range, Stmt};
 use crate::runtime::{Entry, Needs};
 
 /// A jump table may have this many entries for each arm; a sparser switch is searched.
@@ -22,7 +22,8 @@ pub struct Assembler {
     code: Code,
     routines: Vec<Option<Routine>>,
     marks: Vec<Address>,
-    labels: BTreeMap<Label, Mark>,
+    /// By [`Label`](crate::plan::Label), the end of that block of the procedure in hand.
+    labels: Vec<Mark>,
     /// The registers of the first slot, of the first local, and of the random generator.
     pub(super) base: Register,
     floor: Register,
@@ -31,24 +32,26 @@ pub struct Assembler {
     frame: Register,
     free: Register,
     top: Register,
+    uses_argument: Cell<bool>,
 }
 
 impl Assembler {
-    /// For a plan with these needs and this many slots.
-    pub fn new(needs: &Needs, slots: usize, generator: Option<SlotId>) -> Self {
+    /// For a plan with these needs and this many slots. `instructions` is a guess, which spares copying as they grow.
+    pub fn new(needs: &Needs, slots: usize, generator: Option<SlotId>, instructions: usize) -> Self {
         let base = EVENT_VALUES + needs.event_values as u32;
         let floor = base + slots as u32;
         Self {
-            code: Code { registers: floor, ..Code::default() },
+            code: Code { registers: floor, instructions: Vec::with_capacity(instructions), ..Code::default() },
             routines: Vec::new(),
             marks: Vec::new(),
-            labels: BTreeMap::new(),
+            labels: Vec::new(),
             base,
             floor,
             generator: generator.map_or(0, |slot| base + slot.0),
             frame: floor,
             free: floor,
             top: floor,
+            uses_argument: Cell::new(false),
         }
     }
 
@@ -84,7 +87,7 @@ impl Assembler {
             false => Instruction::ReturnWord { frame: self.frame, word: 0 },
         });
         self.code.registers = self.code.registers.max(self.top);
-        Routine { address, frame: self.frame, top: self.top }
+        Routine { address, frame: self.frame, top: self.top, reads_argument: self.uses_argument.take() }
     }
 
     fn here(&self) -> Address {
@@ -105,6 +108,7 @@ impl Assembler {
     }
 
     fn register(&self, place: Place) -> Register {
+        self.uses_argument.update(|uses| uses || place == Place::Local(ARGUMENT));
         match place {
             Place::Slot(slot) => self.base + slot.0,
             Place::Local(local) => self.frame + FRAME_HEADER + local,
@@ -142,12 +146,12 @@ impl Assembler {
             }
             Stmt::Block(label, body) => {
                 let end = self.mark();
-                self.labels.insert(*label, end);
+                self.labels.resize(self.labels.len().max(*label as usize + 1), 0);
+                self.labels[*label as usize] = end;
                 self.block(body);
-                self.labels.remove(label);
                 self.place_mark(end);
             }
-            Stmt::Break(label) => self.emit(Instruction::Jump(self.labels[label])),
+            Stmt::Break(label) => self.emit(Instruction::Jump(self.labels[*label as usize])),
             Stmt::Assume(..) => {}
             Stmt::Act(function, args) => {
                 let instruction = match args.iter().map(Expr::constant).collect::<Option<Vec<_>>>() {
@@ -189,7 +193,7 @@ impl Assembler {
 
     fn choose(&mut self, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) {
         if let [Stmt::Break(label)] = then {
-            self.jump_if(condition, true, self.labels[label]);
+            self.jump_if(condition, true, self.labels[*label as usize]);
             return self.block(otherwise);
         }
         let (second, end) = (self.mark(), self.mark());
@@ -227,7 +231,7 @@ impl Assembler {
         for (at, ((_, body), &(_, mark))) in arms.iter().zip(&targets).enumerate() {
             self.place_mark(mark);
             self.block(body);
-            if at + 1 < arms.len() || !default.is_empty() {
+            if (at + 1 < arms.len() || !default.is_empty()) && !matches!(body.last(), Some(Stmt::Break(_))) {
                 self.emit(Instruction::Jump(end));
             }
         }
@@ -237,8 +241,10 @@ impl Assembler {
     }
 
     fn call(&mut self, callee: u32, argument: &Expr) {
-        let Routine { address, frame, .. } = self.routine(callee);
-        self.store(argument, frame + FRAME_HEADER + ARGUMENT);
+        let Routine { address, frame, reads_argument, .. } = self.routine(callee);
+        if reads_argument || argument.constant().is_none() {
+            self.store(argument, frame + FRAME_HEADER + ARGUMENT);
+        }
         self.emit(Instruction::Call { frame, to: address });
     }
 

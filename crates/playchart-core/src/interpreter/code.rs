@@ -179,6 +179,7 @@ pub(super) struct Routine {
     pub frame: Register,
     /// The first register above its own and those of all that it calls.
     pub top: Register,
+    pub reads_argument: bool,
 }
 
 /// One assembled program.

@@ -62,7 +62,7 @@ impl Image {
         Memory { phase: Phase::Unstarted, registers, held: self.needs.held.then(|| Box::new(Held::new())) }
     }
 
-    /// A slot of a lone machine or of a crowd's.
+    /// A slot of a single machine or of a crowd's.
     #[inline]
     pub fn read(&self, machine: Stored<'_>, slot: SlotId) -> u64 {
         match machine {

@@ -140,7 +140,7 @@ pub struct Proc {
     /// The procedure of each call in it.
     pub callees: Vec<ProcId>,
     /// The [bit](SlotId::bit) of each slot in which it stores a state. In a plan, that takes in all that it calls.
-    pub moves: u64,
+    pub stored_states: u64,
 }
 
 /// Something that a program reads and writes.

@@ -130,7 +130,7 @@ impl Proc {
             proc.returns |= matches!(stmt, Stmt::Set(Place::Local(RESULT), _));
             match *stmt {
                 Stmt::Call(callee, _) => proc.callees.push(callee),
-                Stmt::Set(Place::Slot(slot), _) if slots[slot.index()].holds_state => proc.moves |= slot.bit(),
+                Stmt::Set(Place::Slot(slot), _) if slots[slot.index()].holds_state => proc.stored_states |= slot.bit(),
                 _ => {}
             }
             for value in stmt.values() {
@@ -160,9 +160,11 @@ impl Proc {
 }
 
 impl Program {
-    /// The [`Proc::moves`] of a procedure and of those that it calls, together.
-    pub fn moves_with_callees(&self, proc: &Proc) -> u64 {
-        proc.callees.iter().fold(proc.moves, |moves, &callee| moves | self.procs[callee as usize].moves)
+    /// The [`Proc::stored_states`] of a procedure and of those that it calls, together.
+    pub fn stored_states_with_callees(&self, proc: &Proc) -> u64 {
+        proc.callees
+            .iter()
+            .fold(proc.stored_states, |stored, &callee| stored | self.procs[callee as usize].stored_states)
     }
 
     /// The procedures that these entries reach, each after all that it calls.

@@ -12,9 +12,9 @@ mod clock;
 mod cycle;
 mod held;
 mod inspect;
-pub mod lone;
 mod queue;
 mod settle;
+pub mod single;
 mod sleep;
 mod tick;
 

@@ -1,4 +1,4 @@
-//! Saving, loading and reloading a lone machine.
+//! Saving, loading and reloading a single machine.
 
 #![allow(clippy::missing_errors_doc, reason = "the machines that wrap these calls document their errors")]
 
@@ -97,8 +97,8 @@ pub fn migrate<B: Execute<G>, G: ?Sized>(
     let clock = capture((old_chart, old_data, old_work), &mut catalog_writer, &mut record)?;
     let catalog = catalog_writer.catalog.clone();
     let mut migrator = Migrator::for_reload(old_chart.outline(), &catalog, chart.outline());
-    if migrator.must_retire(&record) {
-        migrator.retire(&record, &mut Call::new(old_chart, old_data, old_work, game));
+    if migrator.needs_teardown(&record) {
+        migrator.tear_down(&record, &mut Call::new(old_chart, old_data, old_work, game));
         capture((old_chart, old_data, old_work), &mut catalog_writer, &mut record)?;
     }
     B::set_phase(old_data, Phase::Busy);

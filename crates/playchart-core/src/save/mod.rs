@@ -23,8 +23,8 @@ mod placement;
 mod readable;
 mod report;
 mod restore;
-mod retire;
 mod slots;
+mod teardown;
 #[cfg(feature = "save")]
 mod validate;
 
@@ -41,7 +41,7 @@ pub use ids::map_ids;
 pub use machine::{checksum, checksum_with, load, migrate, save};
 pub(crate) use migrator::Migrator;
 pub use report::{Change, ChangeKind, Migration};
-pub(crate) use retire::cancel_tasks;
+pub(crate) use teardown::cancel_tasks;
 
 /// All that decides what a machine or a crowd does next, by name, so that it also loads into an edited chart.
 ///
@@ -71,7 +71,7 @@ impl Save {
         self.catalog.name(0)
     }
 
-    /// Gives each row's generation, and its record if it has an agent. A lone machine is one row.
+    /// Gives each row's generation, and its record if it has an agent. A single machine is one row.
     pub(crate) fn each_row<E>(&self, mut visit: impl FnMut(u32, Option<&Record>) -> Result<(), E>) -> Result<(), E> {
         let (mut reader, mut record) = (Reader(&self.records), Record::default());
         while let Some(generation) = self.next_row(&mut reader, &mut record) {

@@ -129,7 +129,7 @@ proptest! {
     }
 
     #[test]
-    fn an_agent_migrates_as_a_lone_machine_does(seed: u64) {
+    fn an_agent_migrates_as_a_single_machine_does(seed: u64) {
         let (mut text, rng, fresh) = (chart(seed), &mut Rng(seed), &mut 100);
         let mut chart = Chart::parse(&text).unwrap();
         let mut answers = Answers::new(&chart);

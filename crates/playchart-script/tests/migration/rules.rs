@@ -285,7 +285,7 @@ fn a_suspended_state_that_has_become_final_exits() {
 }
 
 #[test]
-fn a_lone_machine_counts_once_in_a_report() {
+fn a_single_machine_counts_once_in_a_report() {
     check(
         "event X; state S { defer X; }",
         "state S;",

@@ -112,7 +112,7 @@ macro_rules! typed_crowd_calls {
             self.run_all(playchart_core::interface::SendEvent::new(event), game)
         }
 
-        /// Ends one of an agent's tasks, as a lone machine's `finish` does.
+        /// Ends one of an agent's tasks, as a single machine's `finish` does.
         ///
         /// # Errors
         /// The agent's fault.
@@ -141,7 +141,7 @@ macro_rules! typed_crowd_calls {
             self.run(agent, playchart_core::interface::Goto(state), game)
         }
 
-        /// Takes up an edit to the chart's files for every agent, as a lone machine's `reload` does.
+        /// Takes up an edit to the chart's files for every agent, as a single machine's `reload` does.
         ///
         /// # Errors
         /// The same.

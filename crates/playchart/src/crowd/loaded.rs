@@ -25,7 +25,7 @@ impl Crowd<Machine> {
 
     loaded_crowd_calls!();
 
-    /// Whether an agent would react to this event now, as a lone machine's `can` says.
+    /// Whether an agent would react to this event now, as a single machine's `can` says.
     ///
     /// # Errors
     /// The same, or for a stale handle.

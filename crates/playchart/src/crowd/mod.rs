@@ -18,7 +18,7 @@ use crate::{Agent, CrowdGame, Error, Fault, Member, Migration, Save, Status};
 #[cfg(feature = "parallel")]
 pub use parallel::Arrays;
 
-/// Many agents that run one chart, each exactly as a lone machine would.
+/// Many agents that run one chart, each exactly as a single machine would.
 ///
 /// `M` is the `Machine` of a [`chart!`](crate::chart!), a `Live` one, or the one for loaded charts. A tick visits only
 /// the agents that have something to do: a changed input, a deadline, an `update`, or a condition on time or a query.
@@ -123,7 +123,7 @@ impl<M: Member> Crowd<M> {
         self.storage.status(agent)
     }
 
-    /// Displays an agent as a lone machine is displayed, as in `Wild > Rest > Dark`; `None` for a stale handle.
+    /// Displays an agent as a single machine is displayed, as in `Wild > Rest > Dark`; `None` for a stale handle.
     pub fn display(&self, agent: Agent) -> Option<impl fmt::Display> {
         let (chart, status, (column, row)) = (&self.storage.chart, self.status(agent)?, self.storage.find(agent)?);
         let is = move |state| runtime::is_active(chart.outline(), |slot| chart.read_at(column, row, slot), state);
@@ -158,7 +158,7 @@ impl<M: Member> Crowd<M> {
     /// All that decides what the agents do next, and which handles are good. A poisoned agent is saved as stopped.
     ///
     /// # Errors
-    /// Never. It gives a `Result` so that crowds and lone machines are saved alike.
+    /// Never. It gives a `Result` so that crowds and single machines are saved alike.
     pub fn save(&self) -> Result<Save, Error> {
         self.storage.save()
     }
@@ -169,7 +169,7 @@ impl<M: Member> Crowd<M> {
     /// restore its own arrays first.
     ///
     /// # Errors
-    /// If the save is of another chart or of a lone machine, or its states are illegal. The crowd is then as it was.
+    /// If the save is of another chart or of a single machine, or its states are illegal. The crowd is then as it was.
     pub fn load<G: CrowdGame + ?Sized>(&mut self, save: &Save, game: &mut G) -> Result<Migration, Error>
     where
         M::Chart: Execute<G>,

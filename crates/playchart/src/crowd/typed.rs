@@ -30,7 +30,7 @@ impl<M: Typed> Crowd<M> {
 
     typed_crowd_calls!(M: StateMachine<G>);
 
-    /// Whether an agent would react to this event now, as a lone machine's `can` says.
+    /// Whether an agent would react to this event now, as a single machine's `can` says.
     ///
     /// # Errors
     /// The same, or for a stale handle.

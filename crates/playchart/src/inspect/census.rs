@@ -53,7 +53,7 @@ impl Census {
     /// False if there is no such page.
     pub fn add_page(&mut self, subject: &dyn Subject, page: usize, entry: &Entry, names: &Names) -> bool {
         let (outline, mut leaves, mut name) = (subject.outline(), Vec::new(), String::new());
-        // The states of a lone machine that has run unseen are unknown until its next call.
+        // The states of a single machine that has run unseen are unknown until its next call.
         let is_known = subject.is_crowd() || !entry.is_outdated.load(Acquire);
         subject.visit(page, &mut |agent, is_active| {
             let (mut next, mut has_text, mut in_state) = (1, false, self.any_state);

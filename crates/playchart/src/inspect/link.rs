@@ -22,7 +22,7 @@ const MOST_GROUPS: usize = 100;
 const FIRST_CALLS: u64 = 16;
 const BETWEEN_ACCEPTS: Duration = Duration::from_millis(50);
 
-/// A lone machine's copy, which can be copied again so that no lock is held while it is read.
+/// A single machine's copy, which can be copied again so that no lock is held while it is read.
 pub trait SharedCopy: Send + Sync {
     fn copy(&self) -> Box<dyn Subject>;
 }

@@ -137,7 +137,7 @@ impl<T: Sealed> Watchable for T {}
 /// and the recording jumps there. For a copy that is not watched, clone what it holds.
 pub struct Watched<T> {
     inner: T,
-    /// A copy of a lone machine as its last call left it, since the next one may be long in coming.
+    /// A copy of a single machine as its last call left it, since the next one may be long in coming.
     shared_copy: Option<Arc<Mutex<T>>>,
     recorder: Recorder,
 }

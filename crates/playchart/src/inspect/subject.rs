@@ -1,4 +1,4 @@
-//! A lone machine or a crowd, as the inspector reads it.
+//! A single machine or a crowd, as the inspector reads it.
 
 use playchart_core::crowd::Columns;
 use playchart_core::interface::{AnyInput, IdMap, Operation, RecordedCall};
@@ -8,7 +8,7 @@ use playchart_core::save;
 
 use crate::{Agent, Crowd, Member, Save, StateId};
 
-/// What a lone machine goes by.
+/// What a single machine goes by.
 pub const ALONE: Agent = Agent::from_bits(1 << 32);
 
 /// Gets an agent, and a test of whether one of the outline's states is active in it.
@@ -24,7 +24,7 @@ pub trait Subject: Send + 'static {
     fn has(&self, _: Agent) -> bool {
         true
     }
-    /// As the save of a lone machine.
+    /// As the save of a single machine.
     fn snapshot(&self, agent: Agent) -> Option<Save>;
     /// The `run` that has a ticket.
     fn run_with(&self, agent: Agent, ticket: u64) -> Option<&RunInfo>;

@@ -71,7 +71,7 @@ pub enum Update {
     Call(String, Vec<(String, u32, u64)>, Option<String>),
 }
 
-/// A crowd, or the lone machines of one chart.
+/// A crowd, or the single machines of one chart.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,

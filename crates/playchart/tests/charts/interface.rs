@@ -99,7 +99,7 @@ fn a_copy_carries_on_with_the_same_clock_and_held_events() {
 fn a_chart_pays_only_for_what_it_uses() {
     playchart::chart! { chart Toggle { event Flip; state Off { on Flip -> On; } state On { on Flip -> Off; } } }
     assert_eq!(size_of::<<toggle::Machine as playchart_core::interface::Instance>::Slots>(), 2);
-    // A lone machine also has a pointer, for the events that a save of an earlier chart may bring.
+    // A single machine also has a pointer, for the events that a save of an earlier chart may bring.
     assert_eq!(size_of::<toggle::Machine>(), size_of::<([u8; 2], usize)>());
 }
 

@@ -44,7 +44,7 @@ enum Call {
     Send(EventId, Vec<Value<'static>>),
     Set(InputId, Value<'static>),
     Goto(StateId),
-    /// The ticket of the same run in the crowd and in the lone machine, and its result.
+    /// The ticket of the same run in the crowd and in the single machine, and its result.
     Finish([Ticket; 2], Option<Value<'static>>),
     Start,
     Stop,

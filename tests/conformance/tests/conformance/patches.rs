@@ -54,7 +54,7 @@ fn build<S: Subject>(path: &Path, machine: impl Fn(&Chart) -> S + 'static) -> Bu
     })
 }
 
-/// By the name of a chart's file: a lone machine of it, and a crowd.
+/// By the name of a chart's file: a single machine of it, and a crowd.
 #[derive(Default)]
 struct Builds(BTreeMap<String, [Build; 2]>);
 

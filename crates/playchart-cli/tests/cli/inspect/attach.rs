@@ -65,7 +65,7 @@ impl CrowdGame for World {
     }
 }
 
-/// The game's own transcript of a lone machine, or of the agent with index 1.
+/// The game's own transcript of a single machine, or of the agent with index 1.
 #[derive(Default)]
 struct Log {
     lines: Vec<String>,

@@ -34,8 +34,9 @@ pub(super) fn movement(node: Node<'_>) -> Option<Move> {
         NodeKind::Replace => Move::Replace(only_target()?),
         NodeKind::Best => Move::Best(scores(node.child(NodeKind::Scores)?).collect()),
         _ => {
-            let targets = node.children().filter(|child| child.kind() != NodeKind::Reenter).filter_map(target);
-            Move::Go(targets.collect(), node.child(NodeKind::Reenter).and_then(state_in))
+            let mut targets = Vec::with_capacity(node.children().count());
+            targets.extend(node.children().filter(|child| child.kind() != NodeKind::Reenter).filter_map(target));
+            Move::Go(targets, node.child(NodeKind::Reenter).and_then(state_in))
         }
     })
 }

@@ -47,6 +47,7 @@ impl Trees {
             tests: Vec::new(),
             ends: Vec::new(),
             plain_ends: BTreeMap::new(),
+            spare_paths: Vec::new(),
         };
         for (at, (entry, event)) in roots.into_iter().enumerate() {
             let root = builder.tree(entry, event);
@@ -72,6 +73,8 @@ struct Builder<'a> {
     ends: Vec<End>,
     /// By their results, the ends that do nothing else.
     plain_ends: BTreeMap<u64, NodeId>,
+    /// Kept for their memory, since every fork copies a path.
+    spare_paths: Vec<Path>,
 }
 
 impl Builder<'_> {
@@ -79,7 +82,22 @@ impl Builder<'_> {
         let Some(routine) = self.code.bare[entry as usize] else { return self.plain_end(0) };
         let mut path = Path::new(routine, self.slots.clone());
         event.into_iter().for_each(|event| path.know(routine.frame + FRAME_HEADER + ARGUMENT, event));
-        self.node(path, &mut { FUEL_FOR_A_TREE })
+        self.node(&mut path, &mut { FUEL_FOR_A_TREE })
+    }
+
+    /// Lends a copy of a path that goes on at `next`.
+    fn with_copy<T>(&mut self, path: &Path, next: Address, follow: impl FnOnce(&mut Self, &mut Path) -> T) -> T {
+        let mut copy = self.spare_paths.pop().unwrap_or_default();
+        copy.copy_from(path);
+        copy.next = next;
+        let result = follow(self, &mut copy);
+        self.spare_paths.push(copy);
+        result
+    }
+
+    /// The node for a copy of a path that goes on at `next`.
+    fn node_at(&mut self, path: &Path, next: Address, fuel: &mut usize) -> NodeId {
+        self.with_copy(path, next, |builder, copy| builder.node(copy, fuel))
     }
 
     fn run(&mut self, path: &mut Path, fuel: &mut usize) -> Stop {
@@ -91,11 +109,11 @@ impl Builder<'_> {
     }
 
     /// The node that does the rest of a path.
-    fn node(&mut self, mut path: Path, fuel: &mut usize) -> NodeId {
-        let stop = self.run(&mut path, fuel);
+    fn node(&mut self, path: &mut Path, fuel: &mut usize) -> NodeId {
+        let stop = self.run(path, fuel);
         let node = match stop {
             Stop::End(Instruction::ReturnWord { word, .. }) => self.end(&path.residue, word),
-            Stop::Fork(jump) if path.residue.is_empty() => self.fork(&path, jump, fuel),
+            Stop::Fork(jump) if path.residue.is_empty() => self.fork(path, jump, fuel),
             _ => None,
         };
         node.unwrap_or_else(|| FIRST_BYTECODE + self.bytecode(path, stop, fuel))
@@ -110,9 +128,9 @@ impl Builder<'_> {
             return Some(self.split(path, from, leaves, fuel));
         }
         let (((first, second), jumps_if), mut jump) = (RangeTest::of(jump)?, jump);
-        let (mut stays, mut jumps) = (path.clone(), path.clone());
-        (stays.next, jumps.next) = (path.next + 1, *target(&mut jump)?);
-        let (stays, jumps) = (with_half(fuel, |fuel| self.node(stays, fuel)), self.node(jumps, fuel));
+        let to = *target(&mut jump)?;
+        let (stays, jumps) =
+            (with_half(fuel, |fuel| self.node_at(path, path.next + 1, fuel)), self.node_at(path, to, fuel));
         let (inside, outside) = if jumps_if { (jumps, stays) } else { (stays, jumps) };
         let test = |inside, test| FIRST_TEST + add(&mut self.tests, Test { test, inside, outside });
         Some(if inside == outside { inside } else { second.into_iter().chain([first]).fold(inside, test) })
@@ -121,7 +139,7 @@ impl Builder<'_> {
     /// Follows a path for each leaf of a region. Leaves that go the same way share a node.
     fn split(&mut self, path: &Path, register: Register, leaves: &[u32], fuel: &mut usize) -> NodeId {
         let (share, budget) = (FUEL_FOR_A_STATE.max(*fuel / (leaves.len() - 1)), self.budget);
-        let any_other = self.node(path.clone(), &mut 0);
+        let any_other = self.node_at(path, path.next, &mut 0);
         let (mut runs, mut leaves) = (Vec::<(u32, NodeId)>::new(), leaves);
         let mut start_run = |start, node| {
             runs.pop_if(|run| run.0 == start);
@@ -129,7 +147,7 @@ impl Builder<'_> {
         };
         while let Some(&leaf) = leaves.first().filter(|_| self.budget > 0 || leaves[0] == 0) {
             self.assumptions.push(Assumption { register, word: leaf.into(), last: u64::MAX });
-            start_run(leaf, self.node(path.clone(), &mut { share }));
+            start_run(leaf, self.node_at(path, path.next, &mut { share }));
             let last = self.assumptions.pop().map_or(0, |assumption| assumption.last);
             leaves = &leaves[leaves.partition_point(|&leaf| u64::from(leaf) <= last)..];
             if last < self.outline.states.len() as u64 {
@@ -146,7 +164,7 @@ impl Builder<'_> {
         let Some(&(low, _)) = runs.get(1) else { return below };
         let most = ENTRIES_FOR_A_RUN * runs.len() as u32;
         let shift = if end - low <= most { 0 } else { (8 * (end - low) / most).ilog2() };
-        let (mut children, mut rest) = (Vec::new(), runs);
+        let (mut children, mut rest) = (Vec::with_capacity((end - low).div_ceil(1 << shift) as usize), runs);
         for first in (low..end).step_by(1 << shift) {
             while rest.get(1).is_some_and(|run| run.0 <= first) {
                 rest = &rest[1..];
@@ -158,8 +176,8 @@ impl Builder<'_> {
     }
 
     fn plain_end(&mut self, result: u64) -> NodeId {
-        let end = End { actions: [].into(), store: None, result };
-        *self.plain_ends.entry(result).or_insert_with(|| FIRST_END + add(&mut self.ends, end))
+        let new = || FIRST_END + add(&mut self.ends, End { result, ..End::default() });
+        *self.plain_ends.entry(result).or_insert_with(new)
     }
 
     /// An end, if the residue is only actions and then one store at most.
@@ -169,8 +187,8 @@ impl Builder<'_> {
             [ref rest @ .., Instruction::Load { to, word }] => (rest, Some((to, word.try_into().ok()?))),
             _ => (residue, None),
         };
-        let (mut actions, mut skipped) = (Vec::new(), vec![NOW, ELAPSED]);
-        skipped.extend(store.map(|(register, _)| register));
+        let (mut actions, mut skipped) = (Vec::with_capacity(rest.len()), Vec::with_capacity(3 + rest.len()));
+        skipped.extend([NOW, ELAPSED].into_iter().chain(store.map(|(register, _)| register)));
         while !rest.is_empty() {
             actions.push(self.action(&mut rest, &mut skipped)?);
         }
@@ -205,7 +223,7 @@ impl Builder<'_> {
     }
 
     /// Writes the residue of a path that has stopped, and the paths that go on from it, as bytecode.
-    fn bytecode(&mut self, mut path: Path, stop: Stop, fuel: &mut usize) -> Address {
+    fn bytecode(&mut self, path: &mut Path, stop: Stop, fuel: &mut usize) -> Address {
         let start = self.code.instructions.len() as Address;
         let mut fork = None;
         match stop {
@@ -218,10 +236,11 @@ impl Builder<'_> {
         }
         self.code.instructions.append(&mut path.residue);
         if let Some(mut jump) = fork {
-            let (at, mut stays) = (self.code.instructions.len(), path.clone());
+            let at = self.code.instructions.len();
             self.code.instructions.push(jump);
-            stays.next += 1;
-            let address = with_half(fuel, |fuel| self.continue_bytecode(stays, fuel));
+            let address = self.with_copy(path, path.next + 1, |builder, stays| {
+                with_half(fuel, |fuel| builder.continue_bytecode(stays, fuel))
+            });
             if address as usize != at + 1 {
                 self.code.instructions.push(Instruction::Jump(address));
             }
@@ -234,8 +253,8 @@ impl Builder<'_> {
         start
     }
 
-    fn continue_bytecode(&mut self, mut path: Path, fuel: &mut usize) -> Address {
-        let stop = self.run(&mut path, fuel);
+    fn continue_bytecode(&mut self, path: &mut Path, fuel: &mut usize) -> Address {
+        let stop = self.run(path, fuel);
         self.bytecode(path, stop, fuel)
     }
 }

@@ -148,7 +148,7 @@ impl Bound {
         scratch: &mut Scratch,
         host: &mut H,
     ) -> Result<Outcome, Fault> {
-        let result = runtime::lone::send(self, memory, scratch, host, event, |_| {});
+        let result = runtime::single::send(self, memory, scratch, host, event, |_| {});
         Self::take_late_fault(scratch).map_or(result, Err)
     }
 }

@@ -42,7 +42,7 @@ pub(super) enum Stop {
     OutOfFuel,
 }
 
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct Path {
     pub next: Address,
     /// The instructions that must really run.
@@ -60,6 +60,15 @@ impl Path {
     pub fn new(routine: Routine, slots: Range<Register>) -> Self {
         let (residue, written, calls) = Default::default();
         Self { next: routine.address, residue, signals_states: false, written, frame: routine.frame, calls, slots }
+    }
+
+    /// Becomes a copy, in the memory that it has.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.residue.clone_from(&source.residue);
+        self.written.clone_from(&source.written);
+        self.calls.clone_from(&source.calls);
+        (self.next, self.signals_states) = (source.next, source.signals_states);
+        (self.frame, self.slots) = (source.frame, source.slots.clone());
     }
 
     /// Says what a register holds when the entry begins.
@@ -119,7 +128,7 @@ impl Path {
             *fuel -= 1;
             let at = self.next;
             self.next += 1;
-            if let Some(stop) = self.step(code.instructions[at as usize], code, assumptions) {
+            if let Some(stop) = self.step(self.with_known_operand(code.instructions[at as usize]), code, assumptions) {
                 self.next = at;
                 return stop;
             }
@@ -127,6 +136,22 @@ impl Path {
         Stop::OutOfFuel
     }
 
+    /// The form of an instruction that has its last operand as a word, if that is known.
+    #[inline(always)]
+    fn with_known_operand(&self, instruction: Instruction) -> Instruction {
+        use Instruction::*;
+        let known = match instruction {
+            Apply { op, to, left, right } => self.word(right).map(|right| ApplyWord { op, to, left, right }),
+            Compare { op, left, right, expect, to } => {
+                self.word(right).map(|right| CompareWord { op, left, right, expect, to })
+            }
+            Return { frame, from } => self.word(from).map(|word| ReturnWord { frame, word }),
+            _ => None,
+        };
+        known.unwrap_or(instruction)
+    }
+
+    #[inline(always)]
     fn step(&mut self, instruction: Instruction, code: &Code, assumptions: &mut [Assumption]) -> Option<Stop> {
         use Instruction::*;
         let (one, none) = (|start| Run { start, len: 1 }, Run { start: 0, len: 0 });
@@ -136,12 +161,9 @@ impl Path {
                 Some(word) => self.write(to, Content::Pending(word)),
                 None => self.keep(instruction, none, Some(to)),
             },
-            Apply { op, to, left, right } => match (self.word(left), self.word(right)) {
-                (_, Some(right)) => return self.step(ApplyWord { op, to, left, right }, code, assumptions),
-                (Some(word), None) if op == Op::IntAdd => {
-                    self.keep(ApplyWord { op, to, left: right, right: word }, none, Some(to));
-                }
-                _ => self.keep(instruction, one(left), Some(to)),
+            Apply { op, to, left, right } => match self.word(left).filter(|_| op == Op::IntAdd) {
+                Some(word) => self.keep(ApplyWord { op, to, left: right, right: word }, none, Some(to)),
+                None => self.keep(instruction, one(left), Some(to)),
             },
             ApplyWord { op, to, left, right } => match self.word(left) {
                 Some(left) => self.write(to, Content::Pending(op.apply(left, right))),
@@ -156,12 +178,9 @@ impl Path {
                 self.keep(instruction, one(moment), Some(to));
             }
             Jump(to) => self.next = to,
-            Compare { op, left, right, expect, to } => {
-                let Some(right) = self.word(right) else {
-                    self.store(left..left + 1);
-                    return Some(Stop::Fork(instruction));
-                };
-                return self.step(CompareWord { op, left, right, expect, to }, code, assumptions);
+            Compare { left, .. } => {
+                self.store(left..left + 1);
+                return Some(Stop::Fork(instruction));
             }
             CompareWord { op, left, right, expect, to } => match self.word(left) {
                 Some(left) if (op.apply(left, right) != 0) == expect => self.next = to,
@@ -177,19 +196,11 @@ impl Path {
                 }
             }
             Call { frame, to } => self.calls.push((frame, core::mem::replace(&mut self.next, to))),
-            Return { frame, from } => match self.word(from) {
-                Some(word) => return self.step(ReturnWord { frame, word }, code, assumptions),
-                None if self.calls.is_empty() => return self.end(instruction),
-                None => {
-                    let to = self.leave_call();
-                    if to == from {
-                        self.write(to, Content::Unknown);
-                    } else {
-                        self.keep(Copy { to, from }, none, Some(to));
-                    }
-                }
+            Return { .. } | ReturnWord { .. } if self.calls.is_empty() => return self.end(instruction),
+            Return { from, .. } => match self.leave_call() {
+                to if to == from => self.write(to, Content::Unknown),
+                to => self.keep(Copy { to, from }, none, Some(to)),
             },
-            ReturnWord { .. } if self.calls.is_empty() => return self.end(instruction),
             ReturnWord { word, .. } => {
                 let to = self.leave_call();
                 self.write(to, Content::Pending(word));

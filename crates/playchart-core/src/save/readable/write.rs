@@ -37,10 +37,10 @@ impl<const TERSE: bool> Serialize for Written<'_, TERSE> {
         let agents = Some(Rows::<TERSE>(save));
         let crowd =
             save.crowd.as_ref().map(|it| Crowd { seeds: NumberOr(Bits(it.seeds)), vacant: it.vacant.clone(), agents });
-        let mut lone = None;
+        let mut single = None;
         if crowd.is_none() {
             save.each_row(|_, record| {
-                lone = record.map(|record| machine::<TERSE>(record, &save.catalog));
+                single = record.map(|record| machine::<TERSE>(record, &save.catalog));
                 Ok(())
             })?;
         }
@@ -54,7 +54,7 @@ impl<const TERSE: bool> Serialize for Written<'_, TERSE> {
             fields.serialize_field("clock", &clock)?;
             match &crowd {
                 Some(crowd) => fields.serialize_field("crowd", crowd)?,
-                None => fields.serialize_field("machine", &lone)?,
+                None => fields.serialize_field("machine", &single)?,
             }
             fields.serialize_field("details", &names)?;
         } else {
@@ -64,7 +64,7 @@ impl<const TERSE: bool> Serialize for Written<'_, TERSE> {
             ["catalog", "records"].into_iter().try_for_each(|name| fields.serialize_field(name, &None::<()>))?;
             fields.serialize_field("details", &names)?;
             fields.serialize_field("chart", &Some(save.chart_name()))?;
-            fields.serialize_field("machine", &lone)?;
+            fields.serialize_field("machine", &single)?;
         }
         fields.end()
     }

@@ -10,7 +10,7 @@ use crate::status::Status;
 
 impl Migrator<'_> {
     /// Whether the old machine has anything to do: some state of the record exits, or some task is running.
-    pub fn must_retire(&mut self, record: &Record) -> bool {
+    pub fn needs_teardown(&mut self, record: &Record) -> bool {
         self.decide(record);
         record.facts.iter().any(|&fact| match fact {
             Fact::Alive(state, _) => !self.placement.stays(state),
@@ -23,7 +23,7 @@ impl Migrator<'_> {
     ///
     /// A state may exit around one that stays, so each only runs its own hook. The machine ends in the states that it
     /// was in, with the values that the hooks left, and is good only for capturing again.
-    pub fn retire<B: Execute<G>, G: ?Sized>(&mut self, record: &Record, call: &mut Call<'_, B, G>) {
+    pub fn tear_down<B: Execute<G>, G: ?Sized>(&mut self, record: &Record, call: &mut Call<'_, B, G>) {
         let (outline, mut cells) = (call.chart.outline(), Vec::new());
         B::set_phase(call.data, Phase::Busy);
         for (id, place) in record.alive().map(|(id, place)| (StateId(id), place)) {
