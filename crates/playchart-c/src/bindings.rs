@@ -312,7 +312,7 @@ impl CrowdGame for Bindings {
         let (address, stride) = self.prefetched;
         if address != 0 {
             let item = address.wrapping_add(index.wrapping_mul(stride));
-            branches::prefetch_read_data::<u8, 0>(std::ptr::without_provenance(item));
+            branches::prefetch_read_data::<u8, 1>(std::ptr::without_provenance(item));
         }
     }
 }

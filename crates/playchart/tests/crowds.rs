@@ -221,7 +221,7 @@ fn a_run_of_busy_agents_behaves_as_single_machines_do() {
 
 #[test]
 fn set_all_does_what_set_does_for_each_and_goes_past_a_stale_handle() {
-    for count in [0, 1, 5, 32, 33, 500] {
+    for count in [0, 1, 5, 127, 128, 129, 500] {
         let (mut crowd, agents, mut marks) = swarm(40);
         crowd.tick(FRAME, &mut hive(&mut marks)).unwrap();
         crowd.despawn(agents[3], &mut hive(&mut marks)).unwrap();

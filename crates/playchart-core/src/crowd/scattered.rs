@@ -34,7 +34,9 @@ impl Scattered {
             (self.len, self.full_words) = (0, u64::MAX);
             return;
         }
-        let (rows, mut len, mut full_words) = (self.rows.get_or_insert_with(|| [0; _]), 0, 0);
+        #[expect(clippy::unnecessary_lazy_evaluations, reason = "the array is large")]
+        let rows = self.rows.get_or_insert_with(|| [0; _]);
+        let (mut len, mut full_words) = (0, 0);
         for word in ones(awake.summary) {
             let mut bits = awake.words[word];
             if bits == u64::MAX {

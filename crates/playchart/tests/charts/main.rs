@@ -9,4 +9,5 @@ mod loaded;
 mod names;
 mod observers;
 mod seeds;
+mod shortcuts;
 mod tasks;

@@ -113,10 +113,11 @@ proptest! {
     }
 }
 
-/// In a large chart only some procedures are specialized, and they call general ones that are kept as bytecode alone.
+/// In a large chart only some procedures are specialized, and they call general ones that are kept as bytecode alone. In
+/// a huge one none is.
 #[test]
 fn states_that_are_never_entered_change_nothing() {
-    for (seed, unused) in (0..).zip([300, 600, 900, 7000].into_iter().chain([1500; 12])) {
+    for (seed, unused) in (0..).zip([300, 600, 900, 7000, 8100, 8100].into_iter().chain([1500; 12])) {
         let (text, states) = (chart(seed), Tree::of(seed).states().len());
         let large = padded(&text, unused);
         let [found, expected] = [&large, &text].map(|text| {
