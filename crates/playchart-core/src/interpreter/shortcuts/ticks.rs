@@ -7,9 +7,10 @@ use core::hint::select_unpredictable;
 use core::num::NonZero;
 
 use super::likely::{InState, Step};
-use super::{Action, ENTRIES, End, NodeId, RangeTest, Trees};
+use super::{Action, ENTRIES, End, NodeId, RangeTest, Trees, is_leaf};
 use crate::interpreter::code::{FRAME_HEADER, Register, Routine};
 use crate::interpreter::{Host, Image};
+use crate::outline::StateId;
 use crate::plan::ARGUMENT;
 use crate::runtime::{Entry, Verdict};
 
@@ -18,10 +19,12 @@ const UPDATE: usize = 1;
 const _: () = assert!(matches!((ENTRIES[POLL], ENTRIES[UPDATE]), (Entry::Poll, Entry::Update)));
 const NO_NODE: NodeId = NodeId::MAX;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::interpreter) struct TickRow {
-    /// The path on which a poll finds no rule, its last step first. If there is none, a step that fails.
+    /// The path on which a poll finds no rule, its last step first.
     poll: Box<[Step]>,
+    /// Where a poll goes on if there is no such path, and else [`NO_NODE`].
+    poll_root: NodeId,
     /// All that the updates do, if the state alone decides that.
     updates: Option<Arc<[Action]>>,
     /// The same for the result of each later entry.
@@ -32,7 +35,7 @@ pub(in crate::interpreter) struct TickRow {
 pub(in crate::interpreter) struct TickTable {
     /// The chart's own cell.
     cell: Register,
-    /// By state. It is empty for a chart that cannot run yet.
+    /// By state. A default row leaves everything to the trees. It is empty for a chart that cannot run yet.
     rows: Arc<[TickRow]>,
     /// For each of [`ENTRIES`] that the plan has, the register of its argument.
     pub arguments: [Option<NonZero<Register>>; ENTRIES.len()],
@@ -40,12 +43,20 @@ pub(in crate::interpreter) struct TickTable {
 
 impl TickTable {
     pub(super) fn new(trees: &Trees, image: &Image) -> Self {
-        let (cell, states) = (image.chart_cell(), 0..image.outline.states.len() as u32);
-        let mut rows: Vec<_> = states.map(|leaf| TickRow::new(InState { trees, cell, leaf })).collect();
+        let (outline, cell) = (&image.outline, image.chart_cell());
+        let row = |leaf| {
+            let is_used = outline.state(StateId(leaf)).cell == outline.state(StateId::CHART).cell;
+            if is_used && is_leaf(outline, leaf) {
+                TickRow::new(InState { trees, cell, leaf })
+            } else {
+                TickRow::default()
+            }
+        };
+        let mut rows: Vec<_> = (0..outline.states.len() as u32).map(row).collect();
         // With as many steps in every row, no branch depends on the state.
         let most = rows.iter().map(|row| row.poll.len()).max().unwrap_or(0);
         let passing = Step { test: RangeTest::ALWAYS, otherwise: NO_NODE };
-        for row in rows.iter_mut().filter(|row| row.poll.len() < most) {
+        for row in rows.iter_mut().filter(|row| row.poll.len() < most && row.poll_root == NO_NODE) {
             row.poll = row.poll.iter().copied().chain(core::iter::repeat(passing)).take(most).collect();
         }
         let argument = |routine: Routine| NonZero::new(routine.frame + FRAME_HEADER + ARGUMENT);
@@ -67,13 +78,14 @@ impl TickTable {
 impl TickRow {
     fn new(state: InState<'_>) -> Self {
         let is_quiet = |end: &&End| end.store.is_none() && end.actions.is_empty();
-        let poll = match state.likeliest(POLL as NodeId, |it| is_quiet(&it.end) && it.end.result == Verdict::NONE.0) {
-            Some(path) => path.steps().iter().rev().copied().collect(),
-            None => [Step { test: RangeTest::NEVER, otherwise: state.resolve(POLL as NodeId) }].into(),
-        };
+        let (poll, poll_root) =
+            match state.likeliest(POLL as NodeId, |it| is_quiet(&it.end) && it.end.result == Verdict::NONE.0) {
+                Some(path) => (path.steps().iter().rev().copied().collect(), NO_NODE),
+                None => (Box::default(), state.resolve(POLL as NodeId)),
+            };
         let result = |at| state.end((UPDATE + 1 + at) as NodeId).filter(is_quiet).map(|end| end.result);
         let updates = state.end(UPDATE as NodeId).filter(|end| end.store.is_none()).map(|end| end.actions.clone());
-        Self { poll, updates, results: core::array::from_fn(result) }
+        Self { poll, poll_root, updates, results: core::array::from_fn(result) }
     }
 
     /// The node at which a poll has to go on, or `None` if it finds no rule.
@@ -81,7 +93,7 @@ impl TickRow {
     pub fn poll(&self, registers: &[u64], now: u64) -> Option<NodeId> {
         // One branch for all the tests, since it is a toss-up which of them fails.
         let next = |next, step: &Step| select_unpredictable(step.test.holds(registers, now), next, step.otherwise);
-        Some(self.poll.iter().fold(NO_NODE, next)).filter(|&node| node != NO_NODE)
+        Some(self.poll.iter().fold(self.poll_root, next)).filter(|&node| node != NO_NODE)
     }
 
     /// Runs the updates, if the state alone decides them, and says whether it did. Their `dt` must be in its register.
