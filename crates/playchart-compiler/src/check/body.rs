@@ -21,7 +21,8 @@ impl<'a> Checker<'a> {
         let mut vars = self.model.state(state).vars.clone().map(VarId);
         let mut singles = HashMap::new();
         self.check_runs(state);
-        for body in self.bodies[state.index()].clone() {
+        for at in 0..self.bodies[state.index()].len() {
+            let body = self.bodies[state.index()][at];
             let scope = Scope::new(body.copy, state);
             for item in body.items {
                 self.at_most_once(item, body.copy, &mut singles);

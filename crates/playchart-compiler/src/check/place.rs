@@ -58,7 +58,9 @@ impl<'a> Checker<'a> {
         user: Option<(CopyId, &'a ast::Name, &'a ast::Args)>,
         depth: u32,
     ) -> Option<()> {
-        let copy = self.copies.len();
+        let (copy, states) = (self.copies.len(), count_states(&unit.tree.body).min(MOST_STATES));
+        self.model.states.reserve(states);
+        self.states.reserve(states);
         let constants = HashMap::new();
         self.copies.push(Copy { unit, root, prefix, user, last: copy, constants, incomplete: false });
         self.place_children(root, Body { copy, items: &unit.tree.body }, depth)?;
@@ -193,4 +195,9 @@ impl<'a> Checker<'a> {
         }
         self.model.frame = frame_length(chart_rate);
     }
+}
+
+/// How many states some items declare, at any depth.
+fn count_states(items: &[ast::Item]) -> usize {
+    items.iter().map(|item| if let ast::Item::State(state) = item { 1 + count_states(&state.body) } else { 0 }).sum()
 }

@@ -247,9 +247,11 @@ impl<'a> Lowering<'a> {
                         program.procs[id as usize] = proc;
                     }
                     Work::Finish { id, is_kept } => {
-                        let stored = program.stored_states_with_callees(&program.procs[id as usize]);
+                        if !self.is_unspecialized {
+                            let stored = program.stored_states_with_callees(&program.procs[id as usize]);
+                            program.procs[id as usize].stored_states = stored;
+                        }
                         let proc = &mut program.procs[id as usize];
-                        proc.stored_states = stored;
                         finished(id, proc);
                         if !is_kept {
                             proc.empty_out();

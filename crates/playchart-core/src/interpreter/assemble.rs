@@ -13,7 +13,7 @@ use crate::runtime::{Entry, Needs};
 /// A jump table may have this many entries for each arm; a sparser switch is searched.
 const TABLE_ENTRIES_PER_ARM: u64 = 16;
 
-/// Stands for an address until the end, since most jumps go forward.
+/// Stands for an address until the end of its procedure, since most jumps go forward.
 type Mark = u32;
 type Link = (Op, Option<Expr>);
 
@@ -69,7 +69,7 @@ impl Assembler {
         for (routines, entries) in [(&mut self.code.observed, &*program.entries), (&mut self.code.bare, bare)] {
             entries.iter().for_each(|&(entry, id)| routines[entry as usize] = self.routines[id as usize]);
         }
-        self.link()
+        self.code
     }
 
     fn routine(&self, id: ProcId) -> Routine {
@@ -80,12 +80,13 @@ impl Assembler {
         self.frame = proc.callees.iter().map(|&callee| self.routine(callee).top).fold(self.floor, u32::max);
         self.free = self.frame + FRAME_HEADER + proc.locals;
         self.top = self.free;
-        let address = self.here();
+        let (address, tables) = (self.here(), [self.code.addresses.len(), self.code.ranges.len()]);
         self.block(&proc.body);
         self.emit(match proc.returns {
             true => Instruction::Return { frame: self.frame, from: self.register(Place::Local(RESULT)) },
             false => Instruction::ReturnWord { frame: self.frame, word: 0 },
         });
+        self.link(address as usize, tables);
         self.code.registers = self.code.registers.max(self.top);
         Routine { address, frame: self.frame, top: self.top, reads_argument: self.uses_argument.take() }
     }
@@ -99,7 +100,7 @@ impl Assembler {
     }
 
     fn mark(&mut self) -> Mark {
-        self.marks.push(0);
+        self.marks.push(Address::MAX);
         self.marks.len() as Mark - 1
     }
 
@@ -413,8 +414,9 @@ impl Assembler {
         Some(Instruction::Earliest { to: to(rest), bound, moment, offset, or_now })
     }
 
-    /// Replaces marks by addresses, and shortens the ways that end in a jump or a return.
-    fn link(mut self) -> Code {
+    /// Replaces marks by addresses, and shortens the paths that end in a jump or a return. It does so for the last
+    /// procedure, which starts at these places in the instructions and the tables, while that is still in the cache.
+    fn link(&mut self, start: usize, [addresses, ranges]: [usize; 2]) {
         let (code, marks) = (&mut self.code, &mut self.marks);
         // A mark is made before those of the code inside it, so the mark that a jump names is mostly final by now.
         for at in 0..marks.len() {
@@ -423,9 +425,9 @@ impl Assembler {
             }
         }
         let resolve = |mark: &mut Mark| *mark = marks[*mark as usize];
-        code.addresses.iter_mut().for_each(resolve);
-        code.ranges.iter_mut().for_each(|(_, mark)| resolve(mark));
-        for instruction in &mut code.instructions {
+        code.addresses[addresses..].iter_mut().for_each(resolve);
+        code.ranges[ranges..].iter_mut().for_each(|(_, mark)| resolve(mark));
+        for instruction in &mut code.instructions[start..] {
             match instruction {
                 Instruction::Jump(to)
                 | Instruction::Branch { to, .. }
@@ -436,7 +438,7 @@ impl Assembler {
                 _ => {}
             }
         }
-        for at in (0..code.instructions.len()).rev() {
+        for at in (start..code.instructions.len()).rev() {
             code.instructions[at] = match (code.instructions[at], code.instructions.get(at + 1)) {
                 (Instruction::Jump(to), _) => match code.instructions[to as usize] {
                     end @ (Instruction::Return { .. } | Instruction::ReturnWord { .. } | Instruction::Jump(_)) => end,
@@ -448,7 +450,7 @@ impl Assembler {
                 _ => continue,
             };
         }
-        self.code
+        marks.clear();
     }
 }
 
