@@ -51,7 +51,7 @@ impl Lowering<'_> {
         let reply = Reply { end: self.label(), gathered: None, may_copy: true };
         body.extend(self.answer(&Node::tree(self.model, states), &candidates, reply));
         for suspended in candidates.deferrers.iter().filter_map(|&state| self.layout.of(state).kept.suspended) {
-            body.push(only_if(read(suspended), deliver(reply, Expr::word(Verdict::DEFERRED.0))));
+            body.push(only_if(read(suspended), deliver(reply, Expr::word(Verdict::DEFERRED.0)).into()));
         }
         body.push(give(Expr::word(Verdict::NONE.0)));
         vec![Stmt::Block(reply.end, body)]
@@ -218,10 +218,10 @@ impl Lowering<'_> {
 }
 
 /// Gives a verdict to whoever asked. Among regions a chosen rule outweighs a `defer`.
-fn deliver(reply: Reply, verdict: Expr) -> Vec<Stmt> {
+fn deliver(reply: Reply, verdict: Expr) -> [Stmt; 2] {
     let record = match reply.gathered {
         Some(gathered) => set_local(gathered, read_local(gathered).with(Op::WordMax, verdict)),
         None => give(verdict),
     };
-    vec![record, Stmt::Break(reply.end)]
+    [record, Stmt::Break(reply.end)]
 }

@@ -102,6 +102,9 @@ impl Routes {
             Move::PopTo(target) => single(PathKind::PopTo, target.state, 0),
             Move::Replace(target) => single(PathKind::Replace, target.state, self.aim(target)),
             Move::Push(target) => single(PathKind::Push, target.state, self.aim(target)),
+            Move::Go(targets, None) if let [target] = &targets[..] => {
+                single(PathKind::Go, target.state, self.aim(target))
+            }
             Move::Go(targets, reenter) => {
                 let mut targets: Vec<_> = targets.iter().map(|target| (target.state, self.aim(target))).collect();
                 targets.sort_unstable();

@@ -48,6 +48,8 @@ impl Trees {
             ends: Vec::new(),
             plain_ends: BTreeMap::new(),
             spare_paths: Vec::new(),
+            actions: Vec::new(),
+            skipped: Vec::new(),
         };
         for (at, (entry, event)) in roots.into_iter().enumerate() {
             let root = builder.tree(entry, event);
@@ -75,6 +77,9 @@ struct Builder<'a> {
     plain_ends: BTreeMap<u64, NodeId>,
     /// Kept for their memory, since every fork copies a path.
     spare_paths: Vec<Path>,
+    /// Those of the end in hand, and the registers that would not have what its bytecode leaves there.
+    actions: Vec<Action>,
+    skipped: Vec<Register>,
 }
 
 impl Builder<'_> {
@@ -187,16 +192,18 @@ impl Builder<'_> {
             [ref rest @ .., Instruction::Load { to, word }] => (rest, Some((to, word.try_into().ok()?))),
             _ => (residue, None),
         };
-        let (mut actions, mut skipped) = (Vec::with_capacity(rest.len()), Vec::with_capacity(3 + rest.len()));
-        skipped.extend([NOW, ELAPSED].into_iter().chain(store.map(|(register, _)| register)));
+        self.actions.clear();
+        self.skipped.clear();
+        self.skipped.extend([NOW, ELAPSED].into_iter().chain(store.map(|(register, _)| register)));
         while !rest.is_empty() {
-            actions.push(self.action(&mut rest, &mut skipped)?);
+            let action = self.action(&mut rest)?;
+            self.actions.push(action);
         }
-        Some(FIRST_END + add(&mut self.ends, End { actions: actions.into(), store, result }))
+        Some(FIRST_END + add(&mut self.ends, End { actions: self.actions[..].into(), store, result }))
     }
 
-    /// Takes an action from the front. `skipped` are the registers that would not have what the bytecode leaves there.
-    fn action(&self, rest: &mut &[Instruction], skipped: &mut Vec<Register>) -> Option<Action> {
+    /// Takes an action from the front.
+    fn action(&mut self, rest: &mut &[Instruction]) -> Option<Action> {
         use Instruction::{Act, ActWords, ApplyWord, Copy};
         let (temporary, from, addend) = match **rest {
             [ApplyWord { op: Op::IntAdd, to, left, right }, ..] => (Some(to), Some(left), Some(right)),
@@ -212,10 +219,10 @@ impl Builder<'_> {
             }
             _ => return None,
         };
-        if register.is_some_and(|register| skipped.contains(&register)) {
+        if register.is_some_and(|register| self.skipped.contains(&register)) {
             return None;
         }
-        skipped.extend(temporary.filter(|to| !skipped.contains(to)));
+        self.skipped.extend(temporary.filter(|to| !self.skipped.contains(to)));
         let (mut types, mut words) = ([Type::Bool; MOST_VALUES], [0; MOST_VALUES]);
         types.get_mut(..given.len())?.copy_from_slice(self.outline.functions[function.index()].params());
         words[..given.len()].copy_from_slice(given);
