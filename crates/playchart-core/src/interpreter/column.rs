@@ -191,10 +191,7 @@ impl<M> Columns for Bound<M> {
             #[inline(always)]
             |slot, field| to.registers[base + slot] = field.read(bytes),
         );
-        match rows.held.get(row) {
-            Some(held) => (**to.held.get_or_insert_with(|| Held::new().into())).clone_from(held),
-            None => to.held = None,
-        }
+        to.copy_held(rows.held.get(row));
     }
 
     fn copy_column(to: &mut Rows, from: &Rows) {

@@ -284,7 +284,7 @@ pub struct Memory {
     /// Its phase.
     pub phase: Phase,
     pub(super) registers: Vec<u64>,
-    /// Only if the chart holds events.
+    /// It is there if the chart holds events. A copy may keep an empty one, from a machine of another chart.
     pub(super) held: Option<Box<Held>>,
 }
 
@@ -293,6 +293,15 @@ impl Memory {
     #[inline]
     pub fn stored(&self) -> Stored<'_> {
         Stored::Registers(&self.registers)
+    }
+
+    /// It frees nothing, since `can` copies the machines of all charts into one memory.
+    pub(super) fn copy_held(&mut self, source: Option<&Held>) {
+        match (&mut self.held, source) {
+            (Some(held), Some(source)) => (**held).clone_from(source),
+            (Some(held), None) => held.clear(),
+            (None, source) => self.held = source.cloned().map(Box::new),
+        }
     }
 }
 
@@ -304,7 +313,7 @@ impl Clone for Memory {
     fn clone_from(&mut self, source: &Self) {
         self.phase = source.phase;
         self.registers.clone_from(&source.registers);
-        self.held.clone_from(&source.held);
+        self.copy_held(source.held.as_deref());
     }
 }
 
@@ -388,7 +397,8 @@ impl<M> Backend for Bound<M> {
 
     #[inline]
     fn held<'a>(&self, memory: &'a mut Memory, _: &'a mut Scratch) -> Option<(&'a mut Held, &'a mut [u64])> {
-        Some((memory.held.as_mut()?, &mut memory.registers[EVENT_VALUES as usize..]))
+        let held = memory.held.as_mut().filter(|_| self.needs.held)?;
+        Some((held, &mut memory.registers[EVENT_VALUES as usize..]))
     }
 
     fn view<'a>(&self, memory: &'a Memory, scratch: &'a Scratch) -> View<'a> {

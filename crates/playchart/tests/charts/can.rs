@@ -138,3 +138,16 @@ fn each_agent_of_a_crowd_has_its_own_answer() {
     crowd.set(agents[1], chart.input("open").unwrap(), true).unwrap();
     assert_eq!(agents.map(|agent| crowd.can(agent, chart.event("Knock").unwrap(), &[], purse)), [Ok(false), Ok(true)]);
 }
+
+#[test]
+fn asking_machines_of_two_charts_in_turn_allocates_nothing() {
+    let machines = ["event Go buffer 1s; state Idle;", "event Go; on Go { }"].map(|body| {
+        let chart = playchart::Chart::parse(&format!("chart Both {{ {body} }}")).unwrap();
+        let (go, mut machine) = (chart.event("Go").unwrap(), playchart::Machine::new(&chart));
+        machine.send(go, &[], &mut ()).unwrap();
+        (machine, go)
+    });
+    let ask = || assert_eq!(machines.each_ref().map(|(it, go)| it.can(*go, &[], &mut ()).unwrap()), [false, true]);
+    ask();
+    assert_eq!(allocation_counter::measure(ask).count_total, 0);
+}
