@@ -3,10 +3,16 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::interrupt;
+
+/// How often a rename is tried again while the file is open elsewhere, and the pause before each try.
+const RETRIES: u32 = 200;
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// Gives an existing file new contents. It keeps its owner, group and permissions, and a link is followed.
 ///
@@ -29,8 +35,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
             return overwrite(&path, contents, temporary);
         }
         temporary.as_file().set_permissions(metadata.permissions())?;
-        temporary.persist(&path)?;
-        Ok(())
+        rename(temporary, &path)
     })
 }
 
@@ -50,9 +55,26 @@ pub fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
         // Made as any new file is, since a temporary one would be private to its owner.
         let mut temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         write_durably(temporary.as_file_mut(), contents)?;
-        temporary.persist(path)?;
-        Ok(())
+        rename(temporary, path)
     })
+}
+
+/// Windows refuses while either file is open in another program. A game with hot reload, `test --watch` and a virus
+/// scanner each open it for a moment.
+fn rename(mut temporary: NamedTempFile, path: &Path) -> io::Result<()> {
+    const ERROR_ACCESS_DENIED: i32 = 5;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        cfg!(windows) && matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION))
+    };
+    for _ in 0..RETRIES {
+        match temporary.persist(path) {
+            Err(refusal) if is_in_use(&refusal.error) => temporary = refusal.file,
+            result => return Ok(result.map(drop)?),
+        }
+        sleep(PAUSE);
+    }
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, "another program keeps it open, or access to it is denied"))
 }
 
 fn write_durably(file: &mut File, contents: &[u8]) -> io::Result<()> {

@@ -30,8 +30,8 @@ fn each_file_that_a_run_reads_sets_off_another() {
 
     sandbox.write("part.chart", "chart Part { state B; }");
     expect("0 passed, 1 failed");
-    sandbox.write("whole.tmp", script.replace("W.A", "W.B"));
-    fs::rename(sandbox.path("whole.tmp"), sandbox.path("whole.play")).unwrap();
+    // This renames a new file over the old one, as many editors do.
+    playchart_files::replace(&sandbox.path("whole.play"), script.replace("W.A", "W.B").as_bytes()).unwrap();
     expect("1 passed, 0 failed");
     fs::remove_file(sandbox.path("whole.chart")).unwrap();
     expect("0 passed, 1 failed");
