@@ -41,16 +41,12 @@ pub(super) fn pattern(Range { low, high }: Range) -> String {
 }
 
 impl Printer<'_> {
-    /// Then one function is faster than two, and hardly larger.
-    pub(super) fn offers_only_in_send(&self) -> bool {
-        !self.plan.needs.queue && !self.plan.needs.held
-    }
-
     pub(super) fn procs(&self, out: &mut Formatter<'_>) -> fmt::Result {
         // Being a constant, it is in no game whose chart works out no `str`.
         writeln!(out, "const STRINGS: &[&str] = &{:?};", self.plan.strings)?;
         let is_inlined = |entry| match entry {
-            Entry::Choose => self.offers_only_in_send(),
+            // With one caller, one function is faster than two, and hardly larger.
+            Entry::Choose => self.plan.needs.offers_only_in_send(),
             Entry::Poll => self.has_small_poll,
             _ => false,
         };

@@ -38,7 +38,7 @@ impl Printer<'_> {
         }
         let ways = arms.len() + usize::from(!otherwise.is_empty());
         // Where it is inlined, a match on the event often becomes a look-up with no branch at all.
-        let may_vanish = matches!(place, Place::Local(_)) && self.offers_only_in_send();
+        let may_vanish = matches!(place, Place::Local(_)) && self.plan.needs.offers_only_in_send();
         if may_vanish || !(FEW_ARMS + 1..=MOST_SEARCHED_ARMS).contains(&ways) {
             return self.matching(out, &word, &arms, "", otherwise);
         }

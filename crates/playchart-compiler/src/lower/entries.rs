@@ -155,7 +155,7 @@ impl Lowering<'_> {
             Entry::Arrive => self.by_path(Self::arrive_by),
             Entry::Start => vec![self.call(Job::Enter(StateId::CHART))],
             Entry::Stop => vec![self.call(Job::Exit(StateId::CHART))],
-            Entry::Hook => self.single_hooks(),
+            Entry::Hook => self.hook_by_argument(),
             Entry::FirstValue => self.first_values(),
             Entry::TimerLength => self.timer_lengths(),
             Entry::Fill => self.fillings(),

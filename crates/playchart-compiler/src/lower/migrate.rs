@@ -9,7 +9,7 @@ use super::{Job, Lowering};
 use crate::model::HookKind;
 
 impl Lowering<'_> {
-    pub(super) fn single_hooks(&mut self) -> Vec<Stmt> {
+    pub(super) fn hook_by_argument(&mut self) -> Vec<Stmt> {
         let hooks = [
             (Hook::Enter, HookKind::Enter),
             (Hook::Exit, HookKind::Exit),

@@ -248,8 +248,7 @@ impl<'a> Lowering<'a> {
                     }
                     Work::Finish { id, is_kept } => {
                         if !self.is_unspecialized {
-                            let stored = program.stored_states_with_callees(&program.procs[id as usize]);
-                            program.procs[id as usize].stored_states = stored;
+                            program.add_stored_states_of_callees(id);
                         }
                         let proc = &mut program.procs[id as usize];
                         finished(id, proc);

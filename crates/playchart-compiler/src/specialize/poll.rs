@@ -19,13 +19,12 @@ const MOST_STATEMENTS: usize = 150;
 /// Says whether the poll of a specialized plan is small. If so, it becomes a table or else loses its screen.
 pub fn tune_small_poll(plan: &mut Plan) -> bool {
     let poll = plan.program.entries.iter().find(|entry| entry.0 == Entry::Poll).map(|entry| entry.1 as usize);
-    if plan.needs.queue || plan.needs.held || !poll.is_none_or(|id| is_small(&plan.program.procs[id])) {
+    if !plan.needs.offers_only_in_send() || !poll.is_none_or(|id| is_small(&plan.program.procs[id])) {
         return false;
     }
     plan.program.entries.retain(|entry| entry.0 != Entry::Screen);
     for id in plan.program.callees_first(&plan.program.entries) {
-        plan.program.procs[id as usize].stored_states =
-            plan.program.stored_states_with_callees(&plan.program.procs[id as usize]);
+        plan.program.add_stored_states_of_callees(id);
     }
     if let Some(id) = poll
         && let Some((table, screen)) = tabulate(plan, &plan.program.procs[id])
@@ -51,7 +50,7 @@ fn tabulate(plan: &Plan, poll: &Proc) -> Option<(Proc, Proc)> {
         return None;
     }
     let cell = plan.outline.state(StateId::CHART).cell;
-    let leaves = (0..).zip(states.iter()).filter(|(id, it)| it.cell == cell && (it.last.0 == *id || it.is_parallel));
+    let leaves = (0..states.len() as u32).filter(|&id| plan.outline.is_chart_leaf(StateId(id)));
     let key = Place::Local(poll.locals);
     let mut specializer = Specializer {
         copies: (0..plan.program.procs.len() as ProcId).map(Some).collect(),
@@ -59,7 +58,7 @@ fn tabulate(plan: &Plan, poll: &Proc) -> Option<(Proc, Proc)> {
         ..Specializer::new(plan, Signals::Kept, 0)
     };
     let (mut arms, mut idle_keys) = (Vec::new(), 0);
-    for word in leaves.flat_map(|(leaf, _)| u64::from(leaf) << flags.len()..u64::from(leaf + 1) << flags.len()) {
+    for word in leaves.flat_map(|leaf| u64::from(leaf) << flags.len()..u64::from(leaf + 1) << flags.len()) {
         let mut facts = Facts::default();
         facts.set(Place::Slot(cell), Range::only(word >> flags.len()));
         for (bit, &flag) in flags.iter().rev().enumerate() {

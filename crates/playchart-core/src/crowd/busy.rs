@@ -5,14 +5,14 @@ use core::ops::Range;
 use super::page::agent_at;
 use super::visit::{Ended, ended};
 use super::{Columns, CrowdGame, Tick};
-use crate::runtime::{self, Execute, Phase, Rest};
+use crate::runtime::{self, Execute, Phase, Remainder};
 
 /// Why [`tick_while_busy`] stopped.
 pub(super) enum Stopped {
     /// At the end, or before a row in another phase.
     Before,
     /// In the tick of a row that has more than a poll and its updates to run.
-    Inside(Rest),
+    Inside(Remainder),
     /// After the tick of a row that had a fault or fell asleep.
     After(Ended),
 }

@@ -10,7 +10,7 @@ use super::busy::{Stopped, tick_while_busy};
 use super::scattered::Scattered;
 use super::{Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
 use crate::error::Fault;
-use crate::runtime::{self, Execute, Phase, Rest};
+use crate::runtime::{self, Execute, Phase, Remainder};
 
 /// How an agent's tick ended: its fault, and until when it sleeps unless it stays awake.
 pub(super) type Ended = (Option<Fault>, Option<u64>);
@@ -102,7 +102,7 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
     }
 
     #[inline(never)]
-    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, (offset, row): (usize, usize), rest: Option<Rest>) {
+    fn tick_row(&mut self, page: &mut Page<B>, tick: Tick, (offset, row): (usize, usize), rest: Option<Remainder>) {
         match self.panic.catch(|| visit(self.chart, self.worker, self.game, page, tick, (offset, row), rest)) {
             None => page.poison(self.chart, self.worker, row),
             Some(true) => {}
@@ -172,7 +172,7 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     page: &mut Page<B>,
     tick: Tick,
     (offset, row): (usize, usize),
-    rest: Option<Rest>,
+    rest: Option<Remainder>,
 ) -> bool {
     if rest.is_none() {
         game.act_for(page.agent(chart, row), offset + row);
@@ -185,8 +185,10 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
         |data, work| {
             runtime::set_time::<B>(work, tick.start, 0);
             let result = match rest {
-                Some(Rest::AfterStep) => runtime::tick_after_step(chart, data, work, game, (tick.start, tick.end())),
-                Some(Rest::Whole) | None => runtime::tick(chart, data, work, game, tick.dt),
+                Some(Remainder::AfterStep) => {
+                    runtime::tick_after_step(chart, data, work, game, (tick.start, tick.end()))
+                }
+                Some(Remainder::Whole) | None => runtime::tick(chart, data, work, game, tick.dt),
             };
             ended(chart, data, work, game, result)
         },

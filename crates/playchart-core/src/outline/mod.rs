@@ -137,6 +137,16 @@ impl Outline {
         Some(inner)
     }
 
+    /// Whether its region's cell can hold this state between steps: it has no children, or they have cells of their own.
+    pub fn is_region_leaf(&self, state: StateId) -> bool {
+        self.state(state).last == state || self.state(state).is_parallel
+    }
+
+    /// Whether the chart's own cell can hold this state between steps.
+    pub fn is_chart_leaf(&self, state: StateId) -> bool {
+        self.state(state).cell == self.state(StateId::CHART).cell && self.is_region_leaf(state)
+    }
+
     /// What a script calls a variable or an input: `hp` at the top level, or `Weapon.ammo` in a state.
     pub fn full_name(&self, value: &ValueInfo) -> String {
         match value.state {

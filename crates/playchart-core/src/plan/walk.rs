@@ -167,6 +167,11 @@ impl Program {
             .fold(proc.stored_states, |stored, &callee| stored | self.procs[callee as usize].stored_states)
     }
 
+    /// Makes a procedure's [`Proc::stored_states`] include those of its callees, which must have had their turn.
+    pub fn add_stored_states_of_callees(&mut self, id: ProcId) {
+        self.procs[id as usize].stored_states = self.stored_states_with_callees(&self.procs[id as usize]);
+    }
+
     /// The procedures that these entries reach, each after all that it calls.
     pub fn callees_first(&self, entries: &[(Entry, ProcId)]) -> Vec<ProcId> {
         let mut seen = vec![false; self.procs.len()];

@@ -196,7 +196,13 @@ impl Needs {
     /// Whether anything can happen in a settle.
     #[inline(always)]
     pub const fn settles(&self) -> bool {
-        self.polls || self.queue || self.held
+        self.polls || !self.offers_only_in_send()
+    }
+
+    /// Whether every event comes straight from a `send`, since none is queued or held.
+    #[inline(always)]
+    pub const fn offers_only_in_send(&self) -> bool {
+        !self.queue && !self.held
     }
 }
 

@@ -163,7 +163,7 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
 
 /// What is left of a tick that [`quick_tick`] has given up on.
 #[derive(Clone, Copy)]
-pub(crate) enum Rest {
+pub(crate) enum Remainder {
     /// All of [`tick`].
     Whole,
     /// [`tick_after_step`], since its first poll took a step.
@@ -179,16 +179,16 @@ pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
     game: &mut G,
     dt: u64,
     is_settled: bool,
-) -> Result<Result<(), Fault>, Rest> {
+) -> Result<Result<(), Fault>, Remainder> {
     let (start, end) = span(chart, work, dt);
     let mut call = Call::new(chart, data, work, game);
     if !is_settled {
         // The deadline comes before the poll, so that its branch on the state can lead straight to that state's update.
         if !call.settles_by_one_poll() || call.next_deadline() <= end {
-            return Err(Rest::Whole);
+            return Err(Remainder::Whole);
         }
         if call.poll().is_step() {
-            return Err(Rest::AfterStep);
+            return Err(Remainder::AfterStep);
         }
         B::set_phase(call.data, Phase::Running);
         if !call.needs.delays && !call.needs.wakes {
@@ -196,7 +196,7 @@ pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
             return Ok(call.end_tick(end - start, false));
         }
     }
-    call.tick_settled((start, end), false).ok_or(Rest::Whole)
+    call.tick_settled((start, end), false).ok_or(Remainder::Whole)
 }
 
 /// The rest of a tick whose first poll has taken a step. The chart must have no `pace`.

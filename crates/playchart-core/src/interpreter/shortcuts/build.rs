@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::path::{Assumption, Path, Stop};
 use super::{Action, ENTRIES, End, FIRST_BYTECODE, FIRST_END, FIRST_TEST, MOST_VALUES};
-use super::{NodeId, RangeTest, Switch, Test, Trees, is_leaf};
+use super::{NodeId, RangeTest, Switch, Test, Trees};
 use crate::interpreter::code::{Address, Code, ELAPSED, FRAME_HEADER, Instruction, NOW, Register, Run, ZERO};
 use crate::ops::Op;
 use crate::outline::{Outline, StateId};
@@ -31,7 +31,7 @@ impl Trees {
     /// Adds the specialized bytecode to `code`. `slots` are the registers of the slots.
     pub fn new(code: &mut Code, outline: &Outline, slots: Range<Register>) -> Self {
         let mut leaves = BTreeMap::<Register, Vec<u32>>::new();
-        for (id, state) in (0..).zip(outline.states.iter()).filter(|&(id, _)| is_leaf(outline, id)) {
+        for (id, state) in (0..).zip(outline.states.iter()).filter(|&(id, _)| outline.is_region_leaf(StateId(id))) {
             leaves.entry(slots.start + state.cell.0).or_insert_with(|| vec![StateId::CHART.0]).push(id);
         }
         let events = (0..outline.events.len() as u64).map(|event| (Entry::Choose, Some(event)));

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::likely::{InState, LikelyPath};
+use super::likely::{LikelyPath, TreesInState};
 use super::{Action, ENTRIES, NodeId, RangeTest};
 use crate::interpreter::code::{Register, ZERO};
 use crate::interpreter::{Bound, Host, Memory, Scratch};
@@ -40,7 +40,7 @@ pub struct PlainEvent {
 }
 
 impl Reaction {
-    fn new(state: InState<'_>, root: NodeId) -> Self {
+    fn new(state: TreesInState<'_>, root: NodeId) -> Self {
         let is_wanted = |path: &LikelyPath<'_>| {
             (path.steps().is_empty() || path.end.result != Verdict::NONE.0)
                 && path.end.store.is_none_or(|(register, _)| register == state.cell)
@@ -99,7 +99,7 @@ impl Bound {
                 false => (switch.low, switch.children.len() << switch.shift),
             };
             room = room.checked_sub(len).filter(|_| is_plain && outline.events[id.index()].params().is_empty())?;
-            let reaction = |leaf| Reaction::new(InState { trees, cell, leaf }, root as NodeId);
+            let reaction = |leaf| Reaction::new(TreesInState { trees, cell, leaf }, root as NodeId);
             Some(PlainEvent { id, cell, low, reactions: (low..low + len as u32).map(reaction).collect() })
         };
         (0..outline.events.len() as u32).map(EventId).map(plain).collect()

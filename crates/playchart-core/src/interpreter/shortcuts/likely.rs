@@ -30,13 +30,13 @@ impl LikelyPath<'_> {
 
 /// The trees, as they are while the chart's own cell holds one state.
 #[derive(Clone, Copy)]
-pub(super) struct InState<'a> {
+pub(super) struct TreesInState<'a> {
     pub trees: &'a Trees,
     pub cell: Register,
     pub leaf: u32,
 }
 
-impl<'a> InState<'a> {
+impl<'a> TreesInState<'a> {
     /// Goes past the switches that the state decides.
     pub fn resolve(self, mut node: NodeId) -> NodeId {
         while let Some(switch) = self.trees.switches.get(node as usize) {

@@ -19,7 +19,7 @@ use super::code::{Address, Register};
 use super::host::{Call, Host};
 use super::image::Image;
 use crate::ops::int_add;
-use crate::outline::{FunctionId, Outline, StateId};
+use crate::outline::FunctionId;
 use crate::runtime::Entry;
 use crate::value::{Type, Word};
 pub use events::{PlainEvent, Reaction};
@@ -98,12 +98,6 @@ pub(super) fn root(entry: Entry, argument: u64) -> Option<usize> {
         Entry::Choose => Some(ENTRIES.len() + argument as usize),
         _ => ENTRIES.iter().position(|&other| other == entry),
     }
-}
-
-/// Whether a region's cell can hold this state between steps.
-fn is_leaf(outline: &Outline, state: u32) -> bool {
-    let info = outline.state(StateId(state));
-    info.last.0 == state || info.is_parallel
 }
 
 impl Shortcuts {

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 use core::num::NonZero;
 
-use super::likely::{InState, Step};
-use super::{Action, ENTRIES, End, NodeId, RangeTest, Trees, is_leaf};
+use super::likely::{Step, TreesInState};
+use super::{Action, ENTRIES, End, NodeId, RangeTest, Trees};
 use crate::interpreter::code::{FRAME_HEADER, Register, Routine};
 use crate::interpreter::{Host, Image};
 use crate::outline::StateId;
@@ -45,9 +45,8 @@ impl TickTable {
     pub(super) fn new(trees: &Trees, image: &Image) -> Self {
         let (outline, cell) = (&image.outline, image.chart_cell());
         let row = |leaf| {
-            let is_used = outline.state(StateId(leaf)).cell == outline.state(StateId::CHART).cell;
-            if is_used && is_leaf(outline, leaf) {
-                TickRow::new(InState { trees, cell, leaf })
+            if outline.is_chart_leaf(StateId(leaf)) {
+                TickRow::new(TreesInState { trees, cell, leaf })
             } else {
                 TickRow::default()
             }
@@ -76,7 +75,7 @@ impl TickTable {
 }
 
 impl TickRow {
-    fn new(state: InState<'_>) -> Self {
+    fn new(state: TreesInState<'_>) -> Self {
         let is_quiet = |end: &&End| end.store.is_none() && end.actions.is_empty();
         let (poll, poll_root) =
             match state.likeliest(POLL as NodeId, |it| is_quiet(&it.end) && it.end.result == Verdict::NONE.0) {
