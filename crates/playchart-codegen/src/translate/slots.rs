@@ -21,7 +21,9 @@ pub fn names(plan: &Plan) -> Vec<String> {
             names[slot.index()].get_or_insert_with(|| normalized(&format!("{role}_{of}")));
         }
     };
-    for state in outline.states.iter() {
+    // States that exclude each other share some slots, so those are named for none of them.
+    let region = |state| &outline.state(region_of(plan, state)).name;
+    for (id, state) in (0..).map(StateId).zip(outline.states.iter()) {
         let kept = state.kept;
         name(Some(state.cell), "active_in", &state.name);
         name(kept.suspended, "is_suspended", &state.name);
@@ -29,7 +31,7 @@ pub fn names(plan: &Plan) -> Vec<String> {
         name(kept.below, "below", &state.name);
         name(kept.history, "history_of", &state.name);
         name(kept.entered, "entered", &state.name);
-        name(kept.woke, "woke", &state.name);
+        name(kept.woke, "woke_in", region(id));
         name(kept.left, "left", &state.name);
         name(kept.has_left, "has_left", &state.name);
     }
@@ -39,14 +41,13 @@ pub fn names(plan: &Plan) -> Vec<String> {
         let source = &outline.state(rule.source).name;
         name(rule.spent, "is_spent_in", source);
         let Some(timer) = &rule.timer else { continue };
-        // States that exclude each other share a deadline, so it is named for none of them.
-        name(Some(timer.deadline), "deadline_in", &outline.state(region_of(plan, rule.source)).name);
+        name(Some(timer.deadline), "deadline_in", region(rule.source));
         name(timer.paused, "paused_deadline_of", source);
         name(if let Length::Varying { slot, .. } = timer.length { Some(slot) } else { None }, "length_in", source);
     }
     for run in outline.runs.iter() {
         let task = format!("{}_in_{}", outline.task_of(run).name(), outline.state(run.state).name);
-        name(Some(run.ticket), "ticket_in", &outline.state(region_of(plan, run.state)).name);
+        name(Some(run.ticket), "ticket_in", region(run.state));
         name(Some(run.finished), "has_finished", &task);
         name(Some(run.taken), "was_taken", &task);
         name(run.result, "result_of", &task);

@@ -42,7 +42,8 @@ pub struct Kept {
     pub history: Option<SlotId>,
     /// When it was entered, moved on by the time that it spent suspended.
     pub entered: Option<SlotId>,
-    /// When it was entered or resumed, or with a clock of its own last updated. It may be the same slot as `entered`.
+    /// When it was entered or resumed, or with a clock of its own last updated. It may be the same slot as `entered`,
+    /// or one that it shares with states that it excludes.
     pub woke: Option<SlotId>,
     /// When it was exited or suspended.
     pub left: Option<SlotId>,

@@ -129,6 +129,7 @@ impl Layout {
             parent.has_locks |= own.has_locks;
             parent.has_updates |= own.has_updates;
         }
+        layout.add_shared_woke(model);
         layout.add_timers(model);
         layout.find_buffer_clocks(model);
         layout.add_marks(model, sequences);
@@ -182,10 +183,9 @@ impl Layout {
         let has_timers =
             model.rules[state.rules.start as usize..state.rules.end as usize].iter().any(|rule| rule.timer().is_some());
         let clock = self.add_clock(model, id, parent.and_then(|parent| parent.clock));
-        // On the machine's clock, its `dt` is the whole tick unless it can be entered in the middle of one.
-        let wakes = has_update && (clock.is_some() || (self.has_deadlines && parent.is_some()));
+        let wakes = has_update && (clock.is_some() || self.can_be_entered_in_tick(id));
         let wakes_apart = suspendable || clock.is_some();
-        let entered = self.word_if(own.time || (wakes && !wakes_apart));
+        let entered = self.word_if(own.time);
         let kept = Kept {
             suspended: self.flag_if(suspendable),
             top: (picks_child && (suspendable || own.pushed_children > 0)).then(|| self.state_slot()),
@@ -218,6 +218,26 @@ impl Layout {
         };
         let score_slots = (0..count).map(|_| self.temporary(kind)).collect();
         self.score_slots.insert(id, score_slots);
+    }
+
+    /// If not, its `dt` on the machine's clock is always the whole tick.
+    fn can_be_entered_in_tick(&self, state: StateId) -> bool {
+        self.has_deadlines && state != StateId::CHART
+    }
+
+    /// Gives a `woke` to the states that still need one. They read it only while active, so they can share.
+    fn add_shared_woke(&mut self, model: &Model) {
+        let lacks_woke = |layout: &Self, id| {
+            let has_update = model.state(id).has_hook(HookKind::Update);
+            has_update && layout.can_be_entered_in_tick(id) && layout.of(id).kept.woke.is_none()
+        };
+        let (first, mut shared) = (share(model, |id| lacks_woke(self, id).into(), |_| false), Vec::new());
+        for ((id, _), at) in model.each_state().zip(first) {
+            if lacks_woke(self, id) {
+                shared.resize_with(shared.len().max(at + 1), || self.word());
+                self.states[id.index()].kept.woke = Some(shared[at]);
+            }
+        }
     }
 
     fn add(&mut self, kind: Kind, life: Life, initial: u64) -> SlotId {
