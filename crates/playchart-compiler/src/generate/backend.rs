@@ -142,10 +142,13 @@ impl Printer<'_> {
             .iter()
             .filter(|method| method.0)
             .try_for_each(|(_, method): &(_, String)| writeln!(out, "#[inline(always)]\nfn {method}"))?;
-        writeln!(out, "fn read(&self, data: &Data, slot: SlotId) -> u64 {{ match slot.0 {{ {reads} _ => 0 }} }}")?;
         writeln!(
             out,
-            "fn write(&self, data: &mut Data, slot: SlotId, word: u64) {{ match slot.0 {{ {writes} _ => {{}} }} }}"
+            "#[inline]\nfn read(&self, data: &Data, slot: SlotId) -> u64 {{ match slot.0 {{ {reads} _ => 0 }} }}"
+        )?;
+        writeln!(
+            out,
+            "#[inline]\nfn write(&self, data: &mut Data, slot: SlotId, word: u64) {{ match slot.0 {{ {writes} _ => {{}} }} }}"
         )?;
         writeln!(
             out,

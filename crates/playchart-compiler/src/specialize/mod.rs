@@ -137,16 +137,14 @@ impl<'a> Specializer<'a> {
 
     fn proc(&mut self, proc: &Proc) -> Proc {
         (self.locals, self.labels) = (proc.locals, 0);
-        let body = self.body(proc, Facts::default());
+        let body = self.whole(proc, Facts::default()).body;
         prune::prune(self.plan, body, proc.returns, self.signals.is_readable())
     }
 
-    fn body(&mut self, proc: &Proc, facts: Facts) -> Vec<Stmt> {
+    fn whole(&mut self, proc: &Proc, facts: Facts) -> Path {
         let mut frame = Frame { result: RESULT, base: 0, blocks: Vec::new() };
-        let Ok(path) = self.branch(&proc.body, &mut frame, facts) else {
-            unreachable!("fuel runs out only inside a call, which then stays a call")
-        };
-        path.body
+        self.branch(&proc.body, &mut frame, facts)
+            .unwrap_or_else(|TooBig| unreachable!("fuel runs out only inside a call, which then stays a call"))
     }
 
     fn spend(&mut self, amount: usize) -> Result<(), TooBig> {

@@ -12,7 +12,7 @@ use playchart_core::runtime::{Entry, Verdict};
 
 use super::facts::Facts;
 use super::prune::prune;
-use super::{Signals, Specializer};
+use super::{Path, Signals, Specializer};
 
 const MOST_STATEMENTS: usize = 150;
 
@@ -57,16 +57,26 @@ fn tabulate(plan: &Plan, poll: &Proc) -> Option<(Proc, Proc)> {
         locals: poll.locals + 1,
         ..Specializer::new(plan, Signals::Kept, 0)
     };
-    let (mut arms, mut idle_keys) = (Vec::new(), 0);
+    let (mut arms, mut next_keys, mut idle_keys) = (Vec::new(), Vec::new(), 0);
     for word in leaves.flat_map(|leaf| u64::from(leaf) << flags.len()..u64::from(leaf + 1) << flags.len()) {
         let mut facts = Facts::default();
         facts.set(Place::Slot(cell), Range::only(word >> flags.len()));
         for (bit, &flag) in flags.iter().rev().enumerate() {
             facts.set(Place::Slot(flag), Range::only(word >> bit & 1));
         }
-        let body = specializer.body(poll, facts);
+        let Path { body, facts } = specializer.whole(poll, facts);
         idle_keys |= u64::from(finds_nothing(&prune(plan, body.clone(), true, false))) << word;
+        let leaf = facts.map(|facts| facts.of(Place::Slot(cell))).filter(|leaf| leaf.low == leaf.high);
+        let next_key = leaf.map(|leaf| (leaf.low << flags.len()) + word % (1 << flags.len()));
+        next_keys.push(next_key.filter(|&next_key| next_key != word));
         arms.push((Range::only(word), body));
+    }
+    // An arm that always moves to an idle key says so, which spares the settle its last poll.
+    for ((_, body), next) in arms.iter_mut().zip(next_keys) {
+        if next.is_some_and(|next| idle_keys >> next & 1 == 1) {
+            let result = Place::Local(RESULT);
+            body.push(Stmt::Set(result, Expr::Read(result).with(Op::WordAdd, Expr::word(Verdict::LAST))));
+        }
     }
     let read = |slot| Expr::Read(Place::Slot(slot));
     let word = flags.iter().fold(read(cell), |word, &flag| {

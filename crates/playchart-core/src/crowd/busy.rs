@@ -5,26 +5,40 @@ use core::ops::Range;
 use super::page::agent_at;
 use super::visit::{Ended, ended};
 use super::{Columns, CrowdGame, Tick};
+use crate::outline::StateId;
 use crate::runtime::{self, Execute, Phase, Remainder};
 
 /// Why [`tick_while_busy`] stopped.
 pub(super) enum Stopped {
-    /// At the end, or before a row in another phase.
+    /// Before the last row, or one that is not running.
     Before,
-    /// In the tick of a row that has more than a poll and its updates to run.
+    /// In the tick of a row that has more than a few polls and its updates to run.
     Inside(Remainder),
     /// After the tick of a row that had a fault or fell asleep.
     After(Ended),
 }
 
-/// Gives quick ticks to rows that are all settled, or else all have a changed input.
+/// A count that can stay in a register, and is stored when the loop ends or unwinds.
+struct Counter<'a> {
+    row: usize,
+    result: &'a mut usize,
+}
+
+impl Drop for Counter<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.result = self.row;
+    }
+}
+
+/// Gives quick ticks to rows that are running. The last one is left to the caller, so that each has a next.
 ///
 /// `rows` is left starting at the row at which it stopped, or in which the game panicked.
 ///
 /// It is apart from the page so that the compiler knows that nothing else reaches this column, and keeps it in
 /// registers.
 #[inline(never)]
-pub(super) fn tick_while_busy<B: Columns + Execute<G>, G: CrowdGame + ?Sized, const IS_SETTLED: bool>(
+pub(super) fn tick_while_busy<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     chart: &B,
     machines: &mut B::Column,
     (first, offset): (u32, usize),
@@ -33,14 +47,31 @@ pub(super) fn tick_while_busy<B: Columns + Execute<G>, G: CrowdGame + ?Sized, co
     tick: Tick,
     rows: &mut Range<usize>,
 ) -> Stopped {
-    let phase = if IS_SETTLED { Phase::Running } else { Phase::Stale };
-    while rows.start < rows.end && chart.phase_at(machines, rows.start) == phase {
-        let row = rows.start;
+    // A local worker fits in registers. The caller needs its own back only for the details of a fault, and a small
+    // chart has none here unless it wakes.
+    let mut local_worker = (B::IS_SMALL && !chart.needs().wakes).then(|| chart.worker());
+    let worker = local_worker.as_mut().unwrap_or(worker);
+    let (cell, end) = (chart.outline().state(StateId::CHART).cell, rows.end.min(chart.rows(machines)));
+    let mut at = Counter { row: rows.start, result: &mut rows.start };
+    let mut state = chart.read_at(machines, at.row, cell);
+    while at.row + 1 < end {
+        let row = at.row;
+        if B::IS_SMALL {
+            // The branch on the state is often mispredicted, which costs less if the state is in a register by then.
+            // So it is read one row early. Writing it back tells the compiler that it need not read it again.
+            chart.lend(machines, row, worker, |data, _| chart.write(data, cell, state));
+            state = chart.read_at(machines, row + 1, cell);
+        }
+        let phase = chart.phase_at(machines, row);
+        if !matches!(phase, Phase::Running | Phase::Stale) {
+            core::hint::cold_path();
+            break;
+        }
         game.act_for(agent_at(chart, machines, first, row), offset + row);
-        if let Some(stopped) = tick_or_stop(chart, machines, row, worker, game, tick, IS_SETTLED) {
+        if let Some(stopped) = tick_or_stop(chart, machines, row, worker, game, tick, phase == Phase::Running) {
             return stopped;
         }
-        rows.start += 1;
+        at.row += 1;
     }
     Stopped::Before
 }

@@ -44,6 +44,8 @@ pub trait Columns: Backend + Clone + Send + Sync {
     fn become_same(&mut self, other: &Self) -> bool;
     /// A new worker.
     fn worker(&self) -> Self::Worker;
+    /// How many rows a column has, empty ones too.
+    fn rows(&self, column: &Self::Column) -> usize;
     /// Puts a machine that has never started in a row, which may be the one after the last.
     fn renew(&self, column: &mut Self::Column, row: usize, generation: Generation);
     /// The generation of a row; zero past the last. It lies beside the machine, since whoever checks a handle needs both.

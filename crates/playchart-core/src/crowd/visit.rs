@@ -1,11 +1,10 @@
 //! A tick's way through the pages.
 //!
-//! Where agents that are awake lie far apart, nearly each is a cache miss. So those of the next page are listed and
-//! fetched before the ones of this page are visited.
+//! Where agents that are awake lie far apart, nearly each is a cache miss. So those of the next page are listed first,
+//! and each visit in this page prefetches one of them. Some processors drop most of the hints that come in a burst.
 
 use core::ops::Range;
 
-use super::awake::ones;
 use super::busy::{Stopped, tick_while_busy};
 use super::scattered::Scattered;
 use super::{Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
@@ -47,46 +46,52 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
     pub fn tick(&mut self, pages: &mut [Page<B>], tick: Tick) {
         let [mut this, mut next] = [&mut Scattered::new(), &mut Scattered::new()];
         for at in 0..=pages.len() {
-            if let Some(page) = pages.get_mut(at) {
-                self.look_ahead(page, next, tick, at * PAGE);
+            let (earlier, later) = pages.split_at_mut(at);
+            next.clear();
+            if let Some(page) = later.first_mut()
+                && page.wake(self.chart, tick) != 0
+                && page.backlogs.is_empty()
+            {
+                next.take_from(&mut page.awake);
             }
-            if let Some(at) = at.checked_sub(1) {
-                self.tick_page(&mut pages[at], this, tick, at * PAGE);
+            let (next_page, mut ahead) = (later.first(), next.rows());
+            if let Some(page) = earlier.last_mut() {
+                self.tick_page(page, this, (next_page, &mut ahead), tick, (at - 1) * PAGE);
+            }
+            for &row in ahead {
+                prefetch_row(self.chart, self.game, &mut self.panic, next_page, (at * PAGE, row));
             }
             core::mem::swap(&mut this, &mut next);
         }
     }
 
-    /// Lists the rows to visit, and starts to fetch them. `offset` is where the page begins in the game's arrays.
+    /// `offset` is where the page begins in the game's arrays. `ahead` loses the rows that have been prefetched.
     #[inline(always)]
-    fn look_ahead(&mut self, page: &mut Page<B>, awake: &mut Scattered, tick: Tick, offset: usize) {
-        if page.wake(self.chart, tick) == 0 || !page.backlogs.is_empty() {
-            return awake.clear();
-        }
-        awake.take_from(&mut page.awake);
-        for row in awake.rows().iter().map(|&row| usize::from(row)) {
-            page.prefetch(self.chart, row);
-            // A hint is no part of a visit, so a panic in it poisons nobody.
-            self.panic.catch(|| self.game.prefetch(offset + row));
-        }
-    }
-
-    #[inline(always)]
-    fn tick_page(&mut self, page: &mut Page<B>, awake: &Scattered, tick: Tick, offset: usize) {
+    fn tick_page(
+        &mut self,
+        page: &mut Page<B>,
+        awake: &Scattered,
+        (next_page, ahead): (Option<&Page<B>>, &mut &[u16]),
+        tick: Tick,
+        offset: usize,
+    ) {
         if !page.backlogs.is_empty() {
             return self.tick_after_migration(page, tick, offset);
         }
         let (mut rows, mut words) = (awake.rows(), awake.full_words);
-        while let Some(word) = ones(words).next() {
-            let end = word + (words >> word).trailing_ones() as usize;
-            let before;
-            (before, rows) = rows.split_at(rows.partition_point(|&row| usize::from(row) < word * 64));
-            tick_scattered(self.chart, self.worker, self.game, &mut self.panic, page, (offset, before), tick);
+        while !rows.is_empty() || words != 0 {
+            let word = words.trailing_zeros() as usize;
+            let end = word + words.unbounded_shr(word as u32).trailing_ones() as usize;
+            let (before, fetched);
+            (before, rows) = match words {
+                0 => (rows, &[][..]),
+                _ => rows.split_at(rows.partition_point(|&row| usize::from(row) < word * 64)),
+            };
+            (fetched, *ahead) = ahead.split_at(before.len().min(ahead.len()));
+            let Self { chart, worker, game, panic } = self;
+            tick_scattered(*chart, worker, *game, panic, page, next_page, (offset, before, fetched, tick));
             self.tick_run(page, tick, offset, word * 64..end * 64);
             words &= u64::MAX.unbounded_shl(end as u32);
-        }
-        if !rows.is_empty() {
-            tick_scattered(self.chart, self.worker, self.game, &mut self.panic, page, (offset, rows), tick);
         }
     }
 
@@ -115,20 +120,9 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
     fn tick_run(&mut self, page: &mut Page<B>, tick: Tick, offset: usize, mut rows: Range<usize>) {
         while rows.start < rows.end {
             let (chart, machines, agents) = (self.chart, &mut page.machines, (page.first, offset));
-            let phase = |row: usize| chart.phase_at(machines, row.min(rows.end - 1));
-            let tick_while_busy = match phase(rows.start) {
-                Phase::Running => tick_while_busy::<B, G, true>,
-                // An input that changes for few agents is likely to cause a step.
-                Phase::Stale if phase(rows.start + 1) == Phase::Stale => tick_while_busy::<B, G, false>,
-                _ => {
-                    self.tick_row(page, tick, (offset, rows.start), None);
-                    rows.start += 1;
-                    continue;
-                }
-            };
             match self.panic.catch(|| tick_while_busy(chart, machines, agents, self.worker, self.game, tick, &mut rows))
             {
-                Some(Stopped::Before) => continue,
+                Some(Stopped::Before) => self.tick_row(page, tick, (offset, rows.start), None),
                 Some(Stopped::Inside(rest)) => self.tick_row(page, tick, (offset, rows.start), Some(rest)),
                 Some(Stopped::After((fault, sleep))) if page.record(chart, self.worker, rows.start, fault, sleep) => {}
                 Some(Stopped::After(_)) => page.awake.remove(rows.start),
@@ -148,10 +142,13 @@ fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     game: &mut G,
     panic: &mut FirstPanic,
     page: &mut Page<B>,
-    (offset, rows): (usize, &[u16]),
-    tick: Tick,
+    next_page: Option<&Page<B>>,
+    (offset, rows, ahead, tick): (usize, &[u16], &[u16], Tick),
 ) {
-    for row in rows.iter().map(|&row| usize::from(row)) {
+    for (at, row) in rows.iter().map(|&row| usize::from(row)).enumerate() {
+        if let Some(&row) = ahead.get(at) {
+            prefetch_row(chart, game, panic, next_page, (offset + PAGE, row));
+        }
         match panic.catch(
             #[inline(always)]
             || visit(chart, worker, game, page, tick, (offset, row), None),
@@ -160,6 +157,21 @@ fn tick_scattered<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
             Some(true) => page.awake.add(row),
             Some(false) => {}
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch_row<B: Columns, G: CrowdGame + ?Sized>(
+    chart: &B,
+    game: &G,
+    panic: &mut FirstPanic,
+    page: Option<&Page<B>>,
+    (offset, row): (usize, u16),
+) {
+    if let Some(page) = page {
+        page.prefetch(chart, row.into());
+        // A hint is no part of a visit, so a panic in it poisons nobody.
+        panic.catch(|| game.prefetch(offset + usize::from(row)));
     }
 }
 
@@ -185,8 +197,8 @@ fn visit<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
         |data, work| {
             runtime::set_time::<B>(work, tick.start, 0);
             let result = match rest {
-                Some(Remainder::AfterStep) => {
-                    runtime::tick_after_step(chart, data, work, game, (tick.start, tick.end()))
+                Some(Remainder::AfterSteps(steps)) => {
+                    runtime::tick_after_steps(chart, data, work, game, (tick.start, tick.end()), steps)
                 }
                 Some(Remainder::Whole) | None => runtime::tick(chart, data, work, game, tick.dt),
             };

@@ -136,6 +136,10 @@ impl<M> Columns for Bound<M> {
         (self.image.memory(), Scratch::default())
     }
 
+    fn rows(&self, rows: &Rows) -> usize {
+        rows.bytes.len() / self.image.packing.fresh.len()
+    }
+
     fn renew(&self, rows: &mut Rows, row: usize, generation: Generation) {
         let packing = &self.image.packing;
         match rows.bytes.get_mut(packing.range(row)) {

@@ -117,6 +117,8 @@ impl Verdict {
     pub const DEFERRED: Self = Self(1);
     /// Regions put their rules in the [`Choice`]; the step is still to be taken.
     pub const CHOSEN: Self = Self(2);
+    /// A poll may add this to the verdict of a step after which no poll finds anything and no event waits.
+    pub const LAST: u64 = 1 << 40;
 
     /// This rule was the only one chosen, and has been taken.
     pub const fn taken(rule: RuleId) -> Self {
@@ -128,8 +130,13 @@ impl Verdict {
         self.0 >= Self::CHOSEN.0
     }
 
+    #[inline(always)]
+    pub(super) const fn is_last(self) -> bool {
+        self.0 >= Self::LAST
+    }
+
     pub(super) fn rule(self) -> Option<RuleId> {
-        self.0.checked_sub(3).map(|rule| RuleId(rule as u32))
+        (self.0 % Self::LAST).checked_sub(3).map(|rule| RuleId(rule as u32))
     }
 }
 

@@ -35,4 +35,4 @@ pub use queue::Queue;
 pub(crate) use settle::{Call, exit_all};
 pub use sleep::Sleep;
 pub use tick::tick;
-pub(crate) use tick::{Remainder, quick_tick, running_sleeps_until, sleeps_until, snap, tick_after_step};
+pub(crate) use tick::{Remainder, quick_tick, running_sleeps_until, sleeps_until, snap, tick_after_steps};

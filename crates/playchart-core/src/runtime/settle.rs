@@ -161,8 +161,14 @@ impl<'a, B: Execute<G>, G: ?Sized> Call<'a, B, G> {
     }
 
     #[inline(always)]
-    fn is_finishing(&self) -> bool {
+    pub(super) fn is_finishing(&self) -> bool {
         self.needs.finishes && B::phase(self.data) == Phase::Finishing
+    }
+
+    /// Whether the poll after this step can be left out. An observer that wants reasons is shown every poll.
+    #[inline(always)]
+    pub(super) fn is_last_step(&self, verdict: Verdict) -> bool {
+        B::IS_SMALL && verdict.is_last() && !self.is_finishing() && !B::wants_reasons(self.game)
     }
 
     #[inline(always)]
@@ -256,6 +262,9 @@ fn rounds<B: Execute<G>, G: ?Sized>(
             }
         }
         count::<B>(&mut steps, call.work, verdict);
+        if call.is_last_step(verdict) && leftovers.is_none() && steps <= MOST_STEPS {
+            return Ok(());
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 
 use super::clock::{idle_until, set_idle_until};
 use super::settle::Call;
-use super::tick::{shared_eventful_tick, snap, tick_after_step};
+use super::tick::{shared_eventful_tick, snap, tick_after_steps};
 use super::{Entry, Execute, Phase};
 use crate::error::Fault;
 use crate::outline::EventId;
@@ -86,7 +86,7 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
     let is_updated = phase == Phase::Stale && chart.update_if_idle(dt, call.data, call.work, call.game);
     if phase == Phase::Stale && !is_updated {
         if call.poll().is_step() {
-            return tick_after_step(chart, data, work, game, (start, end));
+            return tick_after_steps(chart, data, work, game, (start, end), 1);
         }
         if call.needs.delays && call.next_deadline() < idle_until::<B>(call.work) {
             B::set_phase(data, Phase::Running);

@@ -150,7 +150,7 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
     let span = span(chart, work, dt);
     if B::IS_SMALL {
         if matches!(B::phase(data), Phase::Stale | Phase::Running) {
-            return eventful_tick(chart, data, work, game, span);
+            return eventful_tick(chart, data, work, game, span, true);
         }
         core::hint::cold_path();
     } else if B::phase(data) == Phase::Running
@@ -166,11 +166,12 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
 pub(crate) enum Remainder {
     /// All of [`tick`].
     Whole,
-    /// [`tick_after_step`], since its first poll took a step.
-    AfterStep,
+    /// [`tick_after_steps`], since its first polls took this many steps.
+    AfterSteps(u8),
 }
 
-/// The usual tick of a busy agent, which has only updates to run. The agent is settled, or else has a changed input.
+/// The usual tick of a busy agent, which has only updates to run. The agent is settled, or else has a changed input,
+/// for which a small chart may also take one step.
 ///
 /// The crowd catches a panic itself, so the agent is not marked as busy.
 #[inline(always)]
@@ -187,8 +188,16 @@ pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
         if !call.settles_by_one_poll() || call.next_deadline() <= end {
             return Err(Remainder::Whole);
         }
-        if call.poll().is_step() {
-            return Err(Remainder::AfterStep);
+        let verdict = call.poll();
+        if verdict.is_step() {
+            if !B::IS_SMALL || call.is_finishing() {
+                return Err(Remainder::AfterSteps(1));
+            }
+            if !call.is_last_step(verdict) && call.poll().is_step() {
+                return Err(Remainder::AfterSteps(2));
+            }
+            B::set_phase(call.data, Phase::Running);
+            return call.tick_settled((start, end), false).ok_or(Remainder::Whole);
         }
         B::set_phase(call.data, Phase::Running);
         if !call.needs.delays && !call.needs.wakes {
@@ -199,17 +208,18 @@ pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
     call.tick_settled((start, end), false).ok_or(Remainder::Whole)
 }
 
-/// The rest of a tick whose first poll has taken a step. The chart must have no `pace`.
+/// The rest of a tick whose first polls have taken `steps`. The chart must have no `pace`.
 #[inline(never)]
-pub(crate) fn tick_after_step<B: Execute<G>, G: ?Sized>(
+pub(crate) fn tick_after_steps<B: Execute<G>, G: ?Sized>(
     chart: &B,
     data: &mut B::Data,
     work: &mut B::Work,
     game: &mut G,
     span: (u64, u64),
+    steps: u8,
 ) -> Result<(), Fault> {
     let settled = Call::new(chart, data, work, game)
-        .conclude(|call| resume_rounds(chart, call.data, call.work, call.game, None, 1));
+        .conclude(|call| resume_rounds(chart, call.data, call.work, call.game, None, steps.into()));
     settled.inspect_err(|_| set_time::<B>(work, span.1, 0))?;
     shared_eventful_tick(chart, data, work, game, span)
 }
@@ -229,10 +239,12 @@ pub(super) fn shared_eventful_tick<B: Execute<G>, G: ?Sized>(
     game: &mut G,
     span: (u64, u64),
 ) -> Result<(), Fault> {
-    eventful_tick(chart, data, work, game, span)
+    eventful_tick(chart, data, work, game, span, false)
 }
 
 /// A tick that may have to start the machine, act on an input or stop at deadlines.
+///
+/// `is_ready` says that it is known to be running, with no fault. That leaves out a second copy of the settle.
 #[inline(always)]
 fn eventful_tick<B: Execute<G>, G: ?Sized>(
     chart: &B,
@@ -240,11 +252,13 @@ fn eventful_tick<B: Execute<G>, G: ?Sized>(
     work: &mut B::Work,
     game: &mut G,
     (start, end): (u64, u64),
+    is_ready: bool,
 ) -> Result<(), Fault> {
     let phase = B::phase(data);
     let mut call = Call::new(chart, data, work, game);
     // A changed input is the usual reason for a visit to an agent of a crowd, so it does not take the slow way.
-    if phase != Phase::Running
+    if !is_ready
+        && phase != Phase::Running
         && phase != Phase::Stale
         && let idle @ (Ok(false) | Err(_)) = call.ready()
     {
@@ -258,7 +272,7 @@ fn eventful_tick<B: Execute<G>, G: ?Sized>(
         #[inline(always)]
         |call| {
             let idle_end = match if phase == Phase::Stale { call.settle() } else { Ok(()) } {
-                Ok(()) => call.pass_deadlines(start, end, phase != Phase::Faulted),
+                Ok(()) => call.pass_deadlines(start, end, is_ready || phase != Phase::Faulted),
                 Err(fault) => Err(fault),
             };
             if call.needs.paces && idle_end.is_err() {

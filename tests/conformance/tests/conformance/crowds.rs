@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use playchart::{
     Agent, Chart, Crowd, EventId, Fault, InputId, Machine, Note, Observed, Observer, StateId, Status, TagId, Ticket,
-    Value,
+    Type, Value,
 };
 use playchart_conformance::{AnyResult, Compiled, Drivable, Group, Visitor, each_compiled};
 use playchart_core::outline::FunctionId;
+use playchart_core::runtime::Backend;
 use playchart_generator::{Rng, chart};
 use playchart_script::transcript::{Answers, ScriptHost, Subject};
 use proptest::prelude::*;
@@ -275,4 +276,75 @@ proptest! {
             }
         }
     }
+}
+
+/// The notes of a call, each with the index of its agent.
+#[derive(Default)]
+struct Notes {
+    current: usize,
+    lines: Vec<(usize, String)>,
+}
+
+impl Observer for Notes {
+    fn observe(&mut self, note: Note<'_>) {
+        match note {
+            Note::Agent(agent) => self.current = agent.index(),
+            Note::Query(..) => {}
+            _ => self.lines.push((self.current, note.to_string())),
+        }
+    }
+}
+
+/// Gives each of 70 agents a new value for one input in most frames.
+fn compare_busy<B>(crowd: &mut impl Subjects<B>, chart: &Chart, inputs: &[(InputId, [Value<'static>; 2])]) {
+    let (rng, answers) = (&mut Rng(1), &mut Answers::new(chart));
+    let mut alone: Vec<_> = (0..70).map(|seed| (crowd.spawn_seeded(seed), Machine::with_seed(chart, seed))).collect();
+    for frame in 0..12 {
+        let (mut found, mut expected, mut faults) = (Notes::default(), Notes::default(), Vec::new());
+        let tick = Call::Tick(Duration::from_millis(rng.pick(&[0, 16, 50, 400])));
+        for (agent, machine) in &mut alone {
+            let (input, values) = rng.pick(inputs);
+            // Setting both values is sure to be a change.
+            let flips = if frame % 4 == 3 { &values[..1] } else { &values[..] };
+            for &value in flips.iter().chain(rng.pick_any(values.iter())) {
+                let (set, host): (_, &mut ScriptHost<'_>) =
+                    (Call::Set(input, value), &mut Observed::new(answers, &mut found));
+                crowd.apply(*agent, &set, host).and(apply_alone(machine, &set, host)).unwrap();
+            }
+            expected.current = agent.index();
+            let result = apply_alone(machine, &tick, &mut Observed::new(answers, &mut expected));
+            faults.extend(result.err().map(|fault| (*agent, machine.explain(fault).to_string())));
+        }
+        _ = crowd.apply(alone[0].0, &tick, &mut Observed::new(answers, &mut found));
+        assert_eq!((found.lines, &crowd.faulted()), (expected.lines, &faults), "frame {frame} of {}", chart.name());
+        if !faults.is_empty() {
+            return;
+        }
+    }
+}
+
+/// Small compiled charts have a way of their own through the loop for agents that are all awake.
+#[test]
+fn in_a_small_compiled_crowd_whose_inputs_all_change() {
+    struct Compare(usize);
+    impl Visitor for Compare {
+        fn visit<M: Drivable>(&mut self, path: &Path, _: Group) {
+            let chart = Chart::load(path).unwrap();
+            let two_values = |ty| match ty {
+                Type::Bool => Some([false.into(), true.into()]),
+                Type::Int => Some([Value::Int(0), Value::Int(100)]),
+                Type::Float => Some([Value::Float(0.0), Value::Float(100.0)]),
+                _ => None,
+            };
+            let inputs = (0..).map(InputId).zip(chart.image().outline.inputs.iter());
+            let inputs: Vec<_> = inputs.filter_map(|(id, input)| Some((id, two_values(input.ty)?))).collect();
+            if M::Chart::IS_SMALL && !inputs.is_empty() {
+                compare_busy::<Compiled<M>>(&mut Crowd::<M>::new(), &chart, &inputs);
+                self.0 += 1;
+            }
+        }
+    }
+    let mut visitor = Compare(0);
+    each_compiled(&mut visitor);
+    assert!(visitor.0 >= 10, "only {} charts are small", visitor.0);
 }
