@@ -39,7 +39,7 @@ pub trait CrowdGame {
     /// parallel tick, where each game holds only a part of the arrays.
     fn act_for(&mut self, agent: Agent, index: usize);
 
-    /// A hint that a tick will soon act for the agent at `index`, among others that lie far apart.
+    /// A hint that a tick will soon act for the agent at `index`, among others that lie far apart. It may come twice.
     ///
     /// A prefetch instruction for that agent's data here hides its cache miss behind the visits before it. That pays
     /// once the game's arrays outgrow the cache.

@@ -1,7 +1,7 @@
 //! A tick's way through the pages.
 //!
 //! Where agents that are awake lie far apart, nearly each is a cache miss. So those of the next page are listed first,
-//! and each visit in this page prefetches one of them. Some processors drop most of the hints that come in a burst.
+//! and each visit in this page prefetches one of them. Some processors drop most of the hints of a long burst.
 
 use core::ops::Range;
 
@@ -10,6 +10,9 @@ use super::scattered::Scattered;
 use super::{Columns, CrowdGame, FirstPanic, PAGE, Page, Tick};
 use crate::error::Fault;
 use crate::runtime::{self, Execute, Phase, Remainder};
+
+/// How many rows may be prefetched at once.
+const BURST: usize = 9;
 
 /// How an agent's tick ended: its fault, and until when it sleeps unless it stays awake.
 pub(super) type Ended = (Option<Fault>, Option<u64>);
@@ -55,6 +58,10 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
                 next.take_from(&mut page.awake);
             }
             let (next_page, mut ahead) = (later.first(), next.rows());
+            // A few rows from all over the page come first, so that their misses in the TLB overlap.
+            for &row in ahead.iter().step_by(ahead.len().div_ceil(BURST).max(1)) {
+                prefetch_row(self.chart, self.game, &mut self.panic, next_page, (at * PAGE, row));
+            }
             if let Some(page) = earlier.last_mut() {
                 self.tick_page(page, this, (next_page, &mut ahead), tick, (at - 1) * PAGE);
             }
