@@ -85,10 +85,16 @@ pub fn tick<B: Execute<G>, G: ?Sized>(
     B::set_phase(call.data, Phase::Busy);
     let is_updated = phase == Phase::Stale && chart.update_if_idle(dt, call.data, call.work, call.game);
     if phase == Phase::Stale && !is_updated {
-        if call.poll().is_step() {
-            return tick_after_steps(chart, data, work, game, (start, end), 1);
-        }
-        if call.needs.delays && call.next_deadline() < idle_until::<B>(call.work) {
+        let is_idle = match call.quick_settle() {
+            Ok(false) => !call.needs.delays || call.next_deadline() >= idle_until::<B>(call.work),
+            Ok(true) => {
+                let idle_end = call.next_deadline().min(call.next_wake());
+                set_idle_until::<B>(call.work, idle_end);
+                end < idle_end
+            }
+            Err(steps) => return tick_after_steps(chart, data, work, game, (start, end), steps),
+        };
+        if !is_idle {
             B::set_phase(data, Phase::Running);
             return shared_eventful_tick(chart, data, work, game, (start, end));
         }

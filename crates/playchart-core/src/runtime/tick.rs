@@ -76,6 +76,22 @@ impl<B: Execute<G>, G: ?Sized> Call<'_, B, G> {
         !self.needs.paces && self.held().is_none_or(|(held, _)| held.len() == 0)
     }
 
+    /// The usual settle of a machine that [`Self::settles_by_one_poll`]. Says whether it took a step, which only a small
+    /// chart may. The error is the count of steps so far, for [`tick_after_steps`].
+    #[inline(always)]
+    pub(super) fn quick_settle(&mut self) -> Result<bool, u8> {
+        let verdict = self.poll();
+        if !verdict.is_step() {
+            Ok(false)
+        } else if !B::IS_SMALL || self.is_finishing() {
+            Err(1)
+        } else if self.is_last_step(verdict) || !self.poll().is_step() {
+            Ok(true)
+        } else {
+            Err(2)
+        }
+    }
+
     /// The last settle is left out where it could only find nothing.
     #[inline(always)]
     fn end_tick(&mut self, dt: u64, settles: bool) -> Result<(), Fault> {
@@ -170,8 +186,7 @@ pub(crate) enum Remainder {
     AfterSteps(u8),
 }
 
-/// The usual tick of a busy agent, which has only updates to run. The agent is settled, or else has a changed input,
-/// for which a small chart may also take one step.
+/// The usual tick of a busy agent, which has only updates to run. The agent is settled, or else has a changed input.
 ///
 /// The crowd catches a panic itself, so the agent is not marked as busy.
 #[inline(always)]
@@ -188,19 +203,9 @@ pub(crate) fn quick_tick<B: Execute<G>, G: ?Sized>(
         if !call.settles_by_one_poll() || call.next_deadline() <= end {
             return Err(Remainder::Whole);
         }
-        let verdict = call.poll();
-        if verdict.is_step() {
-            if !B::IS_SMALL || call.is_finishing() {
-                return Err(Remainder::AfterSteps(1));
-            }
-            if !call.is_last_step(verdict) && call.poll().is_step() {
-                return Err(Remainder::AfterSteps(2));
-            }
-            B::set_phase(call.data, Phase::Running);
-            return call.tick_settled((start, end), false).ok_or(Remainder::Whole);
-        }
+        let has_stepped = call.quick_settle().map_err(Remainder::AfterSteps)?;
         B::set_phase(call.data, Phase::Running);
-        if !call.needs.delays && !call.needs.wakes {
+        if !has_stepped && !call.needs.delays && !call.needs.wakes {
             B::clock(call.work).into_iter().for_each(|clock| clock.now = end);
             return Ok(call.end_tick(end - start, false));
         }
