@@ -51,10 +51,12 @@ pub(super) fn tick_while_busy<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     // chart has none here unless it wakes.
     let mut local_worker = (B::IS_SMALL && !chart.needs().wakes).then(|| chart.worker());
     let worker = local_worker.as_mut().unwrap_or(worker);
-    let (cell, end) = (chart.outline().state(StateId::CHART).cell, rows.end.min(chart.rows(machines)));
+    let cell = chart.outline().state(StateId::CHART).cell;
+    // The second bound spares a check of each index.
+    let last = (rows.end - 1).min(chart.rows(machines).saturating_sub(1));
     let mut at = Counter { row: rows.start, result: &mut rows.start };
     let mut state = chart.read_at(machines, at.row, cell);
-    while at.row + 1 < end {
+    while at.row < last {
         let row = at.row;
         if B::IS_SMALL {
             // The branch on the state is often mispredicted, which costs less if the state is in a register by then.
