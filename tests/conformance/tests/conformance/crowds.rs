@@ -15,13 +15,13 @@ use playchart_generator::{Rng, chart};
 use playchart_script::transcript::{Answers, ScriptHost, Subject};
 use proptest::prelude::*;
 
-/// What happened to each agent, by index.
+/// What happened in a call, in order, each with the index of its agent.
 #[derive(Default, Debug, PartialEq)]
 struct Log {
     current: usize,
-    lines: [Vec<String>; MOST_AGENTS],
+    lines: Vec<(usize, String)>,
     /// Each task that was started.
-    runs: [Vec<(String, Ticket)>; MOST_AGENTS],
+    runs: Vec<(usize, String, Ticket)>,
 }
 
 const MOST_AGENTS: usize = 5;
@@ -29,13 +29,13 @@ const MOST_AGENTS: usize = 5;
 impl Observer for Log {
     fn observe(&mut self, note: Note<'_>) {
         if let Note::Run(task, _, ticket) = note {
-            self.runs[self.current].push((task.into(), ticket));
+            self.runs.push((self.current, task.into(), ticket));
         }
         match note {
             Note::Agent(agent) => self.current = agent.index(),
             // A back end may skip a query whose answer it does not need.
             Note::Query(..) => {}
-            _ => self.lines[self.current].push(note.to_string()),
+            _ => self.lines.push((self.current, note.to_string())),
         }
     }
 }
@@ -191,9 +191,9 @@ fn compare<B>(crowd: &mut impl Subjects<B>, chart: &Chart, seed: u64) {
         }
         let context = format!("call {number}, {call:?}, with seed {seed}");
         assert_eq!(found.lines, expected.lines, "{context}");
-        for (runs, (found, expected)) in runs.iter_mut().zip(found.runs.into_iter().zip(expected.runs)) {
-            assert!(found.iter().all(|run| given.insert(run.1)), "a ticket was given out twice: {context}");
-            runs.extend(found.into_iter().zip(expected).map(|(found, expected)| (found.0, [found.1, expected.1])));
+        for ((index, task, in_crowd), (.., alone)) in found.runs.into_iter().zip(expected.runs) {
+            assert!(given.insert(in_crowd), "a ticket was given out twice: {context}");
+            runs[index].push((task, [in_crowd, alone]));
         }
         assert_eq!(result.is_ok(), faults.is_empty(), "{context}");
         if result.is_err() {
@@ -278,29 +278,12 @@ proptest! {
     }
 }
 
-/// The notes of a call, each with the index of its agent.
-#[derive(Default)]
-struct Notes {
-    current: usize,
-    lines: Vec<(usize, String)>,
-}
-
-impl Observer for Notes {
-    fn observe(&mut self, note: Note<'_>) {
-        match note {
-            Note::Agent(agent) => self.current = agent.index(),
-            Note::Query(..) => {}
-            _ => self.lines.push((self.current, note.to_string())),
-        }
-    }
-}
-
 /// Gives each of 70 agents a new value for one input in most frames.
 fn compare_busy<B>(crowd: &mut impl Subjects<B>, chart: &Chart, inputs: &[(InputId, [Value<'static>; 2])]) {
     let (rng, answers) = (&mut Rng(1), &mut Answers::new(chart));
     let mut alone: Vec<_> = (0..70).map(|seed| (crowd.spawn_seeded(seed), Machine::with_seed(chart, seed))).collect();
     for frame in 0..12 {
-        let (mut found, mut expected, mut faults) = (Notes::default(), Notes::default(), Vec::new());
+        let (mut found, mut expected, mut faults) = (Log::default(), Log::default(), Vec::new());
         let tick = Call::Tick(Duration::from_millis(rng.pick(&[0, 16, 50, 400])));
         for (agent, machine) in &mut alone {
             let (input, values) = rng.pick(inputs);
