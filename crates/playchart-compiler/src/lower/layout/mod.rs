@@ -162,10 +162,10 @@ impl Layout {
         let (first, mut tickets) = (share(model, |state| model.state(state).runs.len(), |_| false), Vec::new());
         for (id, run) in (0..).zip(&model.runs) {
             let at = first[run.state.index()] + (id - model.state(run.state).runs.start) as usize;
-            tickets.resize_with(tickets.len().max(at + 1), || self.word());
+            let ticket = self.shared_word(&mut tickets, at);
             let [finished, taken] = [(); 2].map(|()| self.add(Kind::Bool, Life::Run, 0));
             let result = model.tasks[run.task.index()].declared.result.map(|ty| self.add(kind_of(ty), Life::Run, 0));
-            self.runs.push(RunSlots { ticket: tickets[at], finished, taken, result });
+            self.runs.push(RunSlots { ticket, finished, taken, result });
         }
     }
 
@@ -220,7 +220,7 @@ impl Layout {
         self.score_slots.insert(id, score_slots);
     }
 
-    /// If not, its `dt` on the machine's clock is always the whole tick.
+    /// Whether a deadline can enter it in the middle of a tick, so that its first `dt` is less than the whole tick.
     fn can_be_entered_in_tick(&self, state: StateId) -> bool {
         self.has_deadlines && state != StateId::CHART
     }
@@ -234,10 +234,15 @@ impl Layout {
         let (first, mut shared) = (share(model, |id| lacks_woke(self, id).into(), |_| false), Vec::new());
         for ((id, _), at) in model.each_state().zip(first) {
             if lacks_woke(self, id) {
-                shared.resize_with(shared.len().max(at + 1), || self.word());
-                self.states[id.index()].kept.woke = Some(shared[at]);
+                self.states[id.index()].kept.woke = Some(self.shared_word(&mut shared, at));
             }
         }
+    }
+
+    /// The slot for a number that [`share`] gave. `slots` has those made so far.
+    fn shared_word(&mut self, slots: &mut Vec<SlotId>, number: usize) -> SlotId {
+        slots.resize_with(slots.len().max(number + 1), || self.word());
+        slots[number]
     }
 
     fn add(&mut self, kind: Kind, life: Life, initial: u64) -> SlotId {
