@@ -68,6 +68,7 @@ fn tabulate(plan: &Plan, poll: &Proc) -> Option<(Proc, Proc)> {
         idle_keys |= u64::from(finds_nothing(&prune(plan, body.clone(), true, false))) << word;
         let leaf = facts.map(|facts| facts.of(Place::Slot(cell))).filter(|leaf| leaf.low == leaf.high);
         let next_key = leaf.map(|leaf| (leaf.low << flags.len()) + word % (1 << flags.len()));
+        // An arm that keeps its key may have taken no step.
         next_keys.push(next_key.filter(|&next_key| next_key != word));
         arms.push((Range::only(word), body));
     }

@@ -47,8 +47,8 @@ pub(super) fn tick_while_busy<B: Columns + Execute<G>, G: CrowdGame + ?Sized>(
     tick: Tick,
     rows: &mut Range<usize>,
 ) -> Stopped {
-    // A local worker fits in registers. The caller needs its own back only for the details of a fault, and a small
-    // chart has none here unless it wakes.
+    // A local worker fits in registers. But the caller reads the details of a fault from the shared one, and a chart
+    // that wakes settles here, which can fault.
     let mut local_worker = (B::IS_SMALL && !chart.needs().wakes).then(|| chart.worker());
     let worker = local_worker.as_mut().unwrap_or(worker);
     let cell = chart.outline().state(StateId::CHART).cell;

@@ -90,6 +90,7 @@ impl<'a, B: Columns + Execute<G>, G: CrowdGame + ?Sized> Visitor<'a, B, G> {
             let word = words.trailing_zeros() as usize;
             let end = word + words.unbounded_shr(word as u32).trailing_ones() as usize;
             let (before, fetched);
+            // Most pages have no full word, and need no search.
             (before, rows) = match words {
                 0 => (rows, &[][..]),
                 _ => rows.split_at(rows.partition_point(|&row| usize::from(row) < word * 64)),
